@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(serialab CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions -msimd128)
+else()
+  # The native build exists for the tests.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-Og -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})
+  add_link_options(${sanitizers})
+endif()
+
+# Every library is header-only, so one folder serves both compilers.
+find_path(LIBRARY_HEADERS nlohmann/json.hpp REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+include_directories(SYSTEM ${LIBRARY_HEADERS})
+add_compile_definitions(FMT_HEADER_ONLY FMT_USE_LOCALE=0 FMT_USE_FLOAT=0 FMT_USE_DOUBLE=0 FMT_USE_LONG_DOUBLE=0 JSON_NO_IO)
+
+add_subdirectory(core)
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+else()
+  enable_testing()
+  add_subdirectory(tests/core)
+endif()

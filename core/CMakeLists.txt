@@ -1,0 +1,26 @@
+# A module is a folder. The names after its own are the modules that it uses.
+function(module name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(${name} STATIC ${sources} model/ids.hpp)
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+module(model)
+module(graph)
+module(program model)
+module(notation program)
+module(order model graph)
+module(check order)
+module(verify model)
+module(sim program graph)
+module(protocol sim)
+module(report notation check protocol)
+module(api report verify)
+
+# Wording and JSON are most of the code and little of the time, and a page has to download them.
+if(EMSCRIPTEN)
+  target_compile_options(report PRIVATE -Os)
+  target_compile_options(api PRIVATE -Os)
+endif()

@@ -1,0 +1,49 @@
+#include "api/api.hpp"
+
+#include <new>
+
+#include "api/calls.hpp"
+
+namespace serialab::api {
+namespace {
+
+constexpr std::pair<std::string_view, Json (*)(Request&)> calls[] = {
+    {"check", check},     {"run", run},         {"compare", compare},         {"sql", sql},
+    {"outline", outline}, {"catalog", catalog}, {"withSetting", withSetting},
+};
+
+Json dispatch(std::string_view name, Request& request) {
+  for (const auto& [known, handler] : calls) {
+    if (known == name) return handler(request);
+  }
+  throw InputError{"There is no call named " + std::string(name) + "."};
+}
+
+Json refusal(const Request& request, const InputError& error) {
+  return {{"ok", false}, {"diagnostics", Json::array({request.locator.error(error)})}};
+}
+
+Json answer(const std::string& name, const std::string& input, const std::string& options) {
+  Request request{.text = input, .locator = report::Locator(input)};
+  try {
+    request.options = Json::parse(options);
+    Json result = dispatch(name, request);
+    result["ok"] = true;
+    result["diagnostics"] = request.locator.notices(request.notices);
+    return result;
+  } catch (const InputError& error) {
+    return refusal(request, error);
+  } catch (const Json::exception& error) {
+    return refusal(request, {std::string("An option has the wrong type: ") + error.what()});
+  } catch (const std::bad_alloc&) {
+    return refusal(request, {"This input needs more memory than there is."});
+  }
+}
+
+}  // namespace
+
+std::string call(const std::string& name, const std::string& input, const std::string& options) {
+  return answer(name, input, options).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace serialab::api

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "model/ids.hpp"
+
+namespace serialab {
+
+enum class ItemKind : uint8_t {
+  Data,
+  Variable,    ///< A name that is assigned but never read or written.
+  Predicate,   ///< Never accessed itself: reading it reads its memberships.
+  Membership,  ///< Whether one item is in one predicate, as a hidden item that holds 1 or 0.
+};
+
+struct Item {
+  std::string name;  ///< Its first spelling. A membership is named "y in P".
+  ItemKind kind = ItemKind::Data;
+  ItemId predicate = noItem;  ///< Of a membership.
+  ItemId member = noItem;     ///< Of a membership.
+};
+
+/// What the ids stand for.
+struct Names {
+  IdVector<TxnId, uint64_t> txnNumbers;
+  IdVector<ItemId, Item> items;
+
+  std::string operator()(TxnId txn) const { return txn == noTxn ? "init" : "T" + std::to_string(txnNumbers[txn]); }
+  const std::string& operator()(ItemId item) const { return items[item].name; }
+};
+
+}  // namespace serialab

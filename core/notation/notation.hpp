@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "program/program.hpp"
+
+namespace serialab::notation {
+
+struct Document {
+  /// At least one; more if the text labels several schedules.
+  std::vector<Program> schedules;
+  std::vector<Notice> notices;
+};
+
+/// Throws InputError, also for text that is not UTF-8.
+Document read(std::string_view text);
+
+/// The program in plain form. Reading it again gives the same program.
+std::string print(const Program& program);
+
+/// One statement as a step in plain form, such as "r1(x)", without guard, value or version.
+std::string printStep(const Program& program, StatementRef statement);
+
+}  // namespace serialab::notation

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+
+#include "model/diagnostic.hpp"
+#include "model/history.hpp"
+
+namespace serialab {
+
+inline constexpr int64_t largestValue = int64_t{1} << 53;
+
+enum class Operator : uint8_t {
+  Number,
+  Name,
+  Count,
+  Negate,
+  Not,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Less,
+  LessOrEqual,
+  Greater,
+  GreaterOrEqual,
+  Equal,
+  NotEqual,
+  And,
+  Or,
+};
+
+struct Term {
+  Operator op;
+  int64_t number = 0;
+  ItemId name = noItem;  ///< The item or variable of a Name, the predicate of a Count.
+  Span span;
+};
+
+/// In postfix order, so that no depth of nesting needs recursion. Empty when absent.
+using Expression = std::vector<Term>;
+
+/// The value of an item or variable, or the size of a predicate.
+using Lookup = std::function<Value(ItemId)>;
+
+/// Truth is 1 and falsehood 0. Unknown if it needs an unknown value.
+/// Throws InputError on overflow and on division by zero.
+Value evaluate(const Expression& expression, const Lookup& lookup);
+
+/// For guards and invariants. Also throws InputError, asking for the `init`, if it needs an unknown value.
+bool isTrue(const Expression& condition, const Lookup& lookup, const Names& names);
+
+}  // namespace serialab

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/conventions.hpp"
+#include "model/diagnostic.hpp"
+#include "model/history.hpp"
+#include "program/expression.hpp"
+
+namespace serialab {
+
+enum class StatementKind : uint8_t {
+  // These take a position in the schedule.
+  Read,  ///< Of an item or a predicate.
+  Write,
+  Update,  ///< A read and a write at one position.
+  Insert,  ///< Writes the item, and 1 to its membership.
+  Delete,  ///< Writes the item, and 0 to its membership.
+  Commit,
+  Abort,
+  // These do not.
+  Assign,
+  Show,
+  Lock,
+};
+
+struct Statement {
+  StatementKind kind;
+  ItemId item = noItem;
+  ItemId membership = noItem;  ///< Of an insert or delete.
+  Expression guard;
+  Expression value;                    ///< A write with none writes the transaction's own copy.
+  Value statedValue;                   ///< What a read is said to see.
+  std::optional<TxnId> statedVersion;  ///< Whose write a read is said to see; noTxn is the initial state.
+  bool forUpdate = false;
+  LockKind lock{};
+  Span span;  ///< Its place in the line that gives the schedule's order, or else where it is written.
+
+  bool takesPosition() const { return kind < StatementKind::Assign; }
+};
+
+struct StatementRef {
+  TxnId txn;
+  uint32_t index;
+};
+
+struct Invariant {
+  Expression condition;
+  std::string text;
+  Span span;
+};
+
+/// What was asked for: transactions, the order in which their statements arrive, and the lines around them.
+struct Program {
+  std::string label;  ///< "S1", or empty.
+  std::string title;
+  Names names;
+  IdVector<TxnId, std::vector<Statement>> transactions;
+  std::vector<StatementRef> arrivals;                 ///< Every statement once, in schedule order.
+  IdVector<ItemId, Value> initial;                    ///< Known for every membership.
+  IdVector<ItemId, std::vector<ItemId>> memberships;  ///< Of each predicate.
+  std::vector<Invariant> invariants;
+  std::string protocol;  ///< The words of the `protocol` line, in lower case and unchecked; or empty.
+  Span protocolSpan;
+  std::vector<TxnPair> proposedOrder;  ///< It has no cycle.
+  std::vector<std::vector<TxnId>> sessions;
+  std::vector<VersionPair> versionOrder;
+  Conventions conventions;
+
+  const Statement& operator[](StatementRef ref) const { return transactions[ref.txn][ref.index]; }
+};
+
+/// The statements that take a position, by position.
+std::vector<StatementRef> positions(const Program& program);
+
+struct Access {
+  StepKind kind;  ///< Read or Write.
+  ItemId item;
+};
+
+/// The reads and writes that a statement stands for, in order.
+std::vector<Access> accesses(const Program& program, const Statement& statement);
+
+/// Adds the missing commits at the end, in order of first step. Returns the transactions that lacked one.
+std::vector<TxnId> addMissingCommits(Program& program);
+
+}  // namespace serialab

@@ -1,0 +1,56 @@
+#include "report/locator.hpp"
+
+#include <algorithm>
+
+namespace serialab::report {
+namespace {
+
+constexpr uint32_t blockSize = 64;
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
+bool startsCharacter(unsigned char byte) { return (byte & 0xC0) != 0x80; }
+
+uint32_t utf16Units(std::string_view bytes) {
+  uint32_t units = 0;
+  for (unsigned char byte : bytes) units += byte >= 0xF0 ? 2 : startsCharacter(byte) ? 1 : 0;
+  return units;
+}
+
+}  // namespace
+
+Locator::Locator(std::string_view text) : text_(text), unitsBeforeBlock_{0} {
+  for (size_t at = 0; at < text.size(); at += blockSize) {
+    unitsBeforeBlock_.push_back(unitsBeforeBlock_.back() + utf16Units(text.substr(at, blockSize)));
+  }
+}
+
+uint32_t Locator::offset(uint32_t byte) const {
+  const size_t end = std::min<size_t>(byte, text_.size());
+  return unitsBeforeBlock_[end / blockSize] + utf16Units(text_.substr(end - end % blockSize, end % blockSize));
+}
+
+Json Locator::diagnostic(const char* severity, const std::string& message, Span span) const {
+  const std::string_view before = text_.substr(0, span.begin);
+  uint32_t line = 1;
+  uint32_t column = 1;
+  for (size_t at = before.starts_with(byteOrderMark) ? byteOrderMark.size() : 0; at < before.size(); ++at) {
+    if (before[at] == '\n' || (before[at] == '\r' && !text_.substr(at).starts_with("\r\n"))) {
+      ++line;
+      column = 1;
+    } else if (startsCharacter(before[at])) {
+      ++column;
+    }
+  }
+  return {{"severity", severity}, {"message", message},         {"line", line},
+          {"column", column},     {"from", offset(span.begin)}, {"to", offset(span.end)}};
+}
+
+Json Locator::error(const InputError& error) const { return diagnostic("error", error.message, error.span); }
+
+Json Locator::notices(const std::vector<Notice>& notices) const {
+  Json list = Json::array();
+  for (const Notice& notice : notices) list.push_back(diagnostic("notice", notice.message, notice.span));
+  return list;
+}
+
+}  // namespace serialab::report

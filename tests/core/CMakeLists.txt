@@ -1,0 +1,15 @@
+add_library(test_main OBJECT main.cpp)
+
+# One program for each folder of tests. The names after the folder's are the modules that it needs.
+function(tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_test ${sources} $<TARGET_OBJECTS:test_main>)
+  target_include_directories(${folder}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${folder}_test PRIVATE ${ARGN})
+  add_test(NAME ${folder} COMMAND ${folder}_test)
+endfunction()
+
+tests(graph graph)
+tests(notation notation)
+tests(check notation check verify)
+tests(protocol notation protocol check verify)

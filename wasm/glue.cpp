@@ -1,0 +1,5 @@
+#include <emscripten/bind.h>
+
+#include "api/api.hpp"
+
+EMSCRIPTEN_BINDINGS(serialab) { emscripten::function("call", &serialab::api::call); }

@@ -1,0 +1,229 @@
+import type { Position, Span, TxnName } from './common.js';
+
+export type PropertyId =
+  | 'serializable'
+  | 'csr'
+  | 'vsr'
+  | 'serial'
+  | 'ocsr'
+  | 'cocsr'
+  | 'fsr'
+  | 'mvsr'
+  | 'mcsr'
+  | '2pl'
+  | 'to'
+  | 'recoverable'
+  | 'cascadeless'
+  | 'strict'
+  | 'rigorous'
+  | 'read-committed'
+  | 'read-atomic'
+  | 'causal'
+  | 'prefix'
+  | 'snapshot-isolation'
+  | 'strict-serializable';
+
+export type Verdict = 'holds' | 'violated' | 'depends' | 'unknown' | 'not-applicable';
+
+/** One sentence of an argument, with the steps that it is about. */
+export interface ProofLine {
+  text: string;
+  /** How many case splits it lies inside. */
+  depth: number;
+  steps: Position[];
+}
+
+export interface Property {
+  verdict: Verdict;
+  /** Why, in a sentence or two about these very transactions. */
+  reason: string;
+  /** The argument behind the reason, where there is more to say. */
+  proof: ProofLine[];
+  /** The steps to highlight. */
+  steps: Position[];
+  /** What the verdict rests on. An `exhausted-search` tried everything and left nothing to re-check. */
+  evidence:
+    | 'order'
+    | 'cycle'
+    | 'case-split'
+    | 'read'
+    | 'steps'
+    | 'completions'
+    | 'locks'
+    | 'definition'
+    | 'exhausted-search'
+    | 'none';
+  /** Whether the independent verifier re-checked the evidence. */
+  verified: boolean;
+  /** A serial order (for a level, a commit order), without `init` or aborted transactions. */
+  order?: TxnName[];
+  /** Each transaction must precede the next, and the last the first. */
+  cycle?: TxnName[];
+  /** `csr`: the number of conflict-equivalent serial orders if it could be counted; a string above 2^53. */
+  orderCount?: number | string;
+  /** `csr`: the first few of those orders. */
+  orders?: TxnName[][];
+  /** With `depends`: the schedule with its missing commits placed in each way. */
+  completions?: { holds: string; violated: string };
+  /** `2pl`: the schedule with legal, two-phase lock steps added. */
+  lockPlacement?: string;
+  /** The conventions that would change the verdict, such as `aborted count`. */
+  remarks?: { convention: string; value: string; verdict: Verdict; text: string }[];
+}
+
+/** A step that took effect. */
+export interface Step extends Span {
+  position: Position;
+  txn: TxnName;
+  kind: 'read' | 'write' | 'commit' | 'abort';
+  /** In plain notation, such as `r1(x)`. */
+  text: string;
+  item?: string;
+  value?: number;
+  /** Of a read of one item: whose write it sees, and that write unless it is the initial state. */
+  source?: TxnName;
+  sourcePosition?: Position;
+}
+
+export interface Edge {
+  from: TxnName;
+  to: TxnName;
+  /** What puts the edge there: a kind of dependency on an item, between two steps. */
+  reasons: { kind: 'wr' | 'ww' | 'rw'; item: string; steps: Position[]; text: string }[];
+}
+
+export interface Graph {
+  nodes: TxnName[];
+  edges: Edge[];
+  /** A shortest cycle, or else an order in which every edge points forward. */
+  cycle?: TxnName[];
+  order?: TxnName[];
+}
+
+/** A strict partial order: the transitive closure of `pairs`, none of which follows from the others. */
+export interface PartialOrder {
+  pairs: [TxnName, TxnName][];
+  total: boolean;
+  /** One of its linear extensions. */
+  linear: TxnName[];
+}
+
+export interface CertifiedRead {
+  position: Position;
+  reader: TxnName;
+  item: string;
+  source: TxnName;
+  /** The C-rule: the source precedes the reader. */
+  cRule: boolean;
+  /** The V-rule: every competing writer is safe. */
+  vRule: boolean;
+  /** The first two places are safe. Unsafe writers come first, and a long list is cut. */
+  writers: { txn: TxnName; place: 'before-source' | 'after-reader' | 'incomparable' | 'between' }[];
+  writerCount: number;
+}
+
+/** An order held against the CV-rules, read by read. */
+export interface Certificate {
+  /** Found by the search, proposed in an `order` line, or named by the protocol. */
+  origin: 'found' | 'proposed' | 'protocol';
+  verdict: Verdict;
+  verified: boolean;
+  reason: string;
+  order: PartialOrder;
+  /** Reads that break a rule come first if the list is cut; `readCount` counts all. */
+  reads: CertifiedRead[];
+  readCount: number;
+}
+
+/** The multiversion serialization graph under one version order. Its edges from `init` are left out. */
+export interface Mvsg {
+  /** Oldest first, after `init`. */
+  versionOrder: { item: string; writers: TxnName[] }[];
+  graph: Graph;
+}
+
+/** One witness of serializability turned into the others, and back. */
+export interface Equivalence {
+  cvOrder: PartialOrder;
+  serialOrder: TxnName[];
+  mvsg: Mvsg;
+  /** The paths of that MVSG, which satisfy both rules again. */
+  orderFromMvsg: PartialOrder;
+}
+
+export interface Anomaly {
+  id: string;
+  name: string;
+  /** Its code in the literature, such as `P4` or `G-single`; empty if it has none. */
+  code: string;
+  /** A hazard can occur in a serializable schedule. */
+  hazard: boolean;
+  sentence: string;
+  steps: Position[];
+  transactions: TxnName[];
+  /** The isolation levels under which it can happen. */
+  allowedBy: PropertyId[];
+}
+
+/** A verdict on the lock steps that the text has. */
+export interface LockRule {
+  id: 'well-formed' | 'legal' | 'two-phase' | 'strict' | 'rigorous';
+  name: string;
+  verdict: Verdict;
+  reason: string;
+}
+
+/** Swaps of neighbouring steps, none of them in conflict, that make the schedule serial. */
+export interface Swaps {
+  /** The schedule to begin with, which leaves out aborted transactions. */
+  start: Position[];
+  /** Each swaps the step at this index of the current schedule with the next one. */
+  at: number[];
+  order: TxnName[];
+}
+
+export interface ScheduleReport {
+  /** `S1`, where the text labels the schedule. */
+  label?: string;
+  title?: string;
+  /** The input in plain notation. */
+  normalized: string;
+  /** The one thing to say first. Absent if `only` leaves out `serializable`. */
+  headline?: { property: PropertyId; verdict: Verdict; title: string; reason: string };
+  properties: Partial<Record<PropertyId, Property>>;
+  /** Why two verdicts that seem to contradict each other do not. */
+  puzzles: { properties: PropertyId[]; text: string }[];
+  /** The first 5,000 steps, in the order in which they took effect, and their transactions. */
+  steps: Step[];
+  transactions: { name: TxnName; status: 'committed' | 'aborted' | 'unfinished' }[];
+  stepCount: number;
+  transactionCount: number;
+  /** The width of the order that the C-rule forces, if that is acyclic. */
+  width?: number;
+  /** As many chains as the width, and as many unordered transactions to show that fewer cannot do. */
+  chainCover?: { chains: TxnName[][]; antichain: TxnName[] };
+  certificate?: Certificate;
+  /** One example of each kind found. Absent with `only`. */
+  anomalies?: Anomaly[];
+  /** False if a budget ran out before every kind had been looked for. */
+  anomaliesComplete?: boolean;
+  lockRules?: LockRule[];
+  // These are present only where they apply and are small enough to draw.
+  precedenceGraph?: Graph;
+  /** Under the known version order: the one stated, the protocol's, or the order of the writes. */
+  mvsg?: Mvsg;
+  equivalence?: Equivalence;
+  swaps?: Swaps;
+}
+
+export interface ScheduleComparison {
+  first: string;
+  second: string;
+  equivalences: { id: 'conflict' | 'view' | 'final-state'; name: string; verdict: Verdict; reason: string }[];
+}
+
+export interface CheckReport extends ScheduleReport {
+  /** Where the text has several labelled schedules: those after the first, and each pair compared. */
+  otherSchedules?: ScheduleReport[];
+  comparisons?: ScheduleComparison[];
+}

@@ -1,0 +1,86 @@
+// Installs whatever is missing. It runs before the npm packages exist, so it uses Node alone.
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { findProgram, isExecutable, root, run, TaskError } from './shell.mjs';
+
+const toolchains = {
+  libraries: [
+    'cmake=4',
+    'ninja=1.13',
+    'doctest=2.5.2',
+    'fmt=12.2.0',
+    'libboost-headers=1.91.0',
+    'nlohmann_json=3.12.0',
+    'unordered_dense=4.8.1',
+    'utfcpp=4.09',
+  ],
+  emscripten: ['emscripten=4.0.9'],
+  // The binaryen that conda-forge pins for this Emscripten cannot link an optimised build.
+  binaryen: ['binaryen=121'],
+  clang: ['clangxx=21', 'compiler-rt=21', 'clang-tools=21', 'clang-format=21'],
+};
+
+/** @param {string | Buffer} content */
+const digest = (content) => createHash('sha256').update(content).digest('hex').slice(0, 12);
+
+/**
+ * The folder of a pinned conda-forge toolchain. It is in the user's cache, so that clones share it.
+ * @param {keyof typeof toolchains} name
+ */
+export function toolchain(name) {
+  const packages = toolchains[name];
+  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+  const prefix = join(cache, 'serialab', `${name}-${digest(packages.join())}`);
+  const finished = join(prefix, '.installed');
+  if (existsSync(finished)) return prefix;
+
+  const conda = findProgram(['micromamba', 'mamba', 'conda']);
+  if (!conda) {
+    throw new TaskError(
+      'Serialab gets its compilers from conda-forge, and needs micromamba, mamba or conda on PATH. Install one with:\n' +
+        '  "${SHELL}" <(curl -L micro.mamba.pm/install.sh)',
+    );
+  }
+  console.log(`Installing ${packages.join(', ')} into ${prefix}`);
+  rmSync(prefix, { recursive: true, force: true });
+  run(conda, [
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    prefix,
+    '--override-channels',
+    '-c',
+    'conda-forge',
+    ...packages,
+  ]);
+  writeFileSync(finished, '');
+  return prefix;
+}
+
+export function npmPackages() {
+  const wanted = digest(readFileSync(join(root, 'package-lock.json')));
+  const stamp = join(root, 'node_modules', '.installed');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
+  run('npm', ['ci', '--include=dev', '--ignore-scripts']);
+  writeFileSync(stamp, wanted);
+}
+
+/** The path of a Chromium for the tests: the one named by CHROMIUM, one on PATH, or a new one. */
+export async function browser() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+  const present = process.env.CHROMIUM || findProgram(names);
+  if (present) return present;
+
+  if (process.getuid?.() === 0 && findProgram(['apt-get'])) {
+    run('apt-get', ['update', '-qq']);
+    run('apt-get', ['install', '-y', '-qq', 'chromium'], { DEBIAN_FRONTEND: 'noninteractive' });
+  } else {
+    run('npx', ['playwright-core', 'install', 'chromium']);
+  }
+  const installed = findProgram(names) ?? (await import('playwright-core')).chromium.executablePath();
+  if (!isExecutable(installed)) throw new TaskError('The browser tests need Chromium. Install it, or set CHROMIUM.');
+  return installed;
+}

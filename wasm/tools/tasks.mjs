@@ -1,0 +1,89 @@
+// What the npm scripts do. Words after a test or bench task narrow it: `npm run test:core check`.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildNative, buildPackage, buildSite, clangTool, cmakeTool, jobs } from './build.mjs';
+import { browser, npmPackages, toolchain } from './setup.mjs';
+import { root, run, TaskError } from './shell.mjs';
+
+const [name = '', ...words] = process.argv.slice(2);
+
+/**
+ * @param {string[]} folders
+ * @param {RegExp} pattern
+ */
+function files(folders, pattern) {
+  return folders
+    .flatMap((folder) =>
+      readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
+    )
+    .filter((file) => pattern.test(file))
+    .sort();
+}
+
+const cppFiles = () => files(['core', 'wasm', 'tests'], /\.[ch]pp$/);
+
+function testCore() {
+  buildNative(words.map((word) => `${word}_test`));
+  const chosen = ['-R', words.join('|') || '.', '--no-tests=error'];
+  run(cmakeTool('ctest'), ['--test-dir', 'build/native', '--output-on-failure', '-j', jobs, ...chosen]);
+}
+
+/**
+ * @param {string} folder
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+function testWithNode(folder, env) {
+  const tests = files([folder], /\.test\.mjs$/).filter((file) => file.match(words.join('|')));
+  if (tests.length === 0) throw new TaskError(`No test in ${folder} matches`);
+  run(process.execPath, ['--test', '--test-reporter=spec', ...tests], env);
+}
+
+const testPackage = () => testWithNode('tests/package');
+const testBrowser = async () => testWithNode('tests/browser', { CHROMIUM: await browser() });
+
+async function serve() {
+  const { preview } = await import('vite');
+  (await preview({ root: join(root, 'web'), preview: { host: '127.0.0.1' } })).printUrls();
+}
+
+function lint() {
+  run(clangTool('clang-format'), ['--dry-run', '--Werror', ...cppFiles()]);
+  run('npx', ['biome', 'ci', '--error-on-warnings']);
+  for (const project of ['wasm', 'wasm/tools', 'web']) run('npx', ['tsc', '--noEmit', '-p', project]);
+  buildNative(['build.ninja']);
+  const python = join(toolchain('emscripten'), 'bin/python3');
+  const tidy = ['-clang-tidy-binary', clangTool('clang-tidy'), '-p', 'build/native', '-j', jobs, '-quiet'];
+  run(python, [clangTool('run-clang-tidy'), ...tidy, '-hide-progress', ...words]);
+}
+
+function format() {
+  run(clangTool('clang-format'), ['-i', ...cppFiles()]);
+  run('npx', ['biome', 'check', '--write']);
+}
+
+const bench = () => run(process.execPath, ['tests/bench/main.mjs', ...words]);
+
+/** @type {Record<string, (() => unknown)[]>} */
+const tasks = {
+  start: [buildPackage, buildSite, serve],
+  build: [buildPackage, buildSite],
+  'build:package': [buildPackage],
+  test: [testCore, buildPackage, testPackage, buildSite, testBrowser],
+  'test:core': [testCore],
+  'test:package': [buildPackage, testPackage],
+  'test:browser': [buildPackage, buildSite, testBrowser],
+  lint: [buildPackage, lint],
+  format: [format],
+  bench: [buildPackage, bench],
+};
+
+try {
+  const steps = tasks[name];
+  if (!steps) throw new TaskError(`Choose a task: ${Object.keys(tasks).join(', ')}`);
+  npmPackages();
+  for (const step of steps) await step();
+} catch (error) {
+  if (!(error instanceof TaskError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}
