@@ -1,1 +1,102 @@
-export {};
+// Links that carry a schedule in their fragment, which a browser never sends to a server.
+//
+//   #text=<the schedule, percent-encoded>
+//   #v1.<base64url of raw deflate of the state as JSON>.<FNV-1a of that base64url, 8 hexadecimal digits>
+//
+// People keep links for years, so neither form may change. The state can gain fields: readers skip unknown ones.
+
+export interface LinkState {
+  text: string;
+  /** The view that is open. */
+  view?: string;
+  /** How many events of a run have been played. */
+  step?: number;
+}
+
+export type OpenedLink = (LinkState & { ok: true }) | { ok: false; message: string };
+
+const maxMegabytes = 8;
+const maxBytes = maxMegabytes * 2 ** 20;
+const tooLarge = `A link can hold at most ${maxMegabytes} MB of text. Send the schedule as a file instead.`;
+const askAgain = 'Ask for it again, and copy all of it.';
+
+const refuse = (message: string): OpenedLink => ({ ok: false, message });
+
+function checksum(payload: string): string {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < payload.length; i++) hash = Math.imul(hash ^ payload.charCodeAt(i), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}
+
+function toBase64Url(bytes: Uint8Array): string {
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+}
+
+const fromBase64Url = (text: string) =>
+  Uint8Array.from(atob(text.replaceAll('-', '+').replaceAll('_', '/')), (character) => character.charCodeAt(0));
+
+/** Stops with a RangeError at the limit, so that a short link cannot fill the memory. */
+function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      size += chunk.length;
+      if (size > maxBytes) throw new RangeError(tooLarge);
+      output.enqueue(chunk);
+    },
+  });
+  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate-raw')).pipeThrough(limit);
+  return new Response(inflated).text().catch((error) => {
+    throw size > maxBytes ? new RangeError(tooLarge) : error;
+  });
+}
+
+/** `base` with the state in place of any fragment that it has. Throws a RangeError if the text is too large. */
+export async function makeLink(base: string, { text, view, step }: LinkState): Promise<string> {
+  const json = new Blob([JSON.stringify({ text, view, step })]);
+  if (json.size > maxBytes) throw new RangeError(tooLarge);
+  const deflated = await new Response(json.stream().pipeThrough(new CompressionStream('deflate-raw'))).arrayBuffer();
+  const payload = toBase64Url(new Uint8Array(deflated));
+  return `${base.split('#')[0]}#v1.${payload}.${checksum(payload)}`;
+}
+
+function readText(encoded: string): OpenedLink {
+  if (encoded.length > maxBytes) return refuse(tooLarge);
+  try {
+    return { ok: true, text: decodeURIComponent(encoded) };
+  } catch {
+    return refuse('This link is damaged or cut short: a % in it does not begin a character. Write a % itself as %25.');
+  }
+}
+
+async function readVersion1(fragment: string): Promise<OpenedLink> {
+  // Mail wraps long lines, and a sentence's punctuation sticks to the end of a link.
+  const parts = /^v1\.([\w-]+)\.([0-9a-f]{8})/.exec(fragment.replace(/\s|%20|%0[AD]/gi, ''));
+  const [, payload = '', sum] = parts ?? [];
+  if (!sum) return refuse(`This link is damaged or cut short: its end is missing. ${askAgain}`);
+  const damaged = refuse(`This link is damaged: part of it was changed or lost. ${askAgain}`);
+  if (sum !== checksum(payload)) return damaged;
+  try {
+    const { text, view, step } = JSON.parse(await inflate(fromBase64Url(payload)));
+    if (typeof text !== 'string') return damaged;
+    return {
+      ok: true,
+      text,
+      ...(typeof view === 'string' && { view }),
+      ...(Number.isSafeInteger(step) && step >= 0 && { step }),
+    };
+  } catch (error) {
+    return error instanceof RangeError ? refuse(tooLarge) : damaged;
+  }
+}
+
+/** What a link or its fragment holds, or undefined if it has no schedule. A damaged link is a result. */
+export async function readLink(urlOrHash: string): Promise<OpenedLink | undefined> {
+  const fragment = urlOrHash.slice(urlOrHash.indexOf('#') + 1);
+  if (fragment.startsWith('text=')) return readText(fragment.slice('text='.length));
+  const version = /^v(\d*)(?:\.|$)/.exec(fragment)?.[1];
+  if (version === undefined) return undefined;
+  if (Number(version) > 1) return refuse('This link was made by a newer version of Serialab than this one.');
+  return readVersion1(fragment);
+}
