@@ -40,7 +40,7 @@ export function toolchain(name) {
   if (!conda) {
     throw new TaskError(
       'Serialab gets its compilers from conda-forge, and needs micromamba, mamba or conda on PATH. Install one with:\n' +
-        '  "${SHELL}" <(curl -L micro.mamba.pm/install.sh)',
+        '  "$SHELL" <(curl -L micro.mamba.pm/install.sh)',
     );
   }
   console.log(`Installing ${packages.join(', ')} into ${prefix}`);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "graph/chains.hpp"
+
+namespace serialab::graph {
+
+/// Which nodes of an acyclic graph have a path to which, each answer in constant time.
+///
+/// A node's row has a counter for each long chain, saying how much of the chain reaches it, and a bit for each node
+/// of the short chains. So a narrow graph takes linear space, and a wide one a bit a pair.
+class Reachability {
+ public:
+  /// Nothing if the budget or the limit on memory is too small. `order` is topological.
+  static std::optional<Reachability> of(const Digraph& graph, std::span<const Node> order,
+                                        const std::vector<std::vector<Node>>& chains, Budget& budget);
+
+  /// By a path of one or more arcs.
+  bool reaches(Node from, Node to) const {
+    const auto [word, mark] = slots_[from];
+    const uint32_t found = rows_[size_t{to} * rowSize_ + word];
+    return word < counters_ ? found >= mark : (found & mark) != 0;
+  }
+
+ private:
+  struct Slot {
+    uint32_t word;
+    uint32_t mark;
+  };
+
+  void inherit(Node from, Node to);
+
+  std::vector<Slot> slots_;
+  std::vector<uint32_t> rows_;
+  uint32_t counters_ = 0;
+  uint32_t rowSize_ = 0;
+};
+
+/// The arcs, each once and sorted, that no longer path implies.
+std::vector<Arc> transitiveReduction(const Digraph& graph, std::span<const Node> order,
+                                     const Reachability& reachability);
+
+}  // namespace serialab::graph
