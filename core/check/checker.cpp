@@ -1,0 +1,85 @@
+#include "check/checker.hpp"
+
+#include "check/classes.hpp"
+#include "check/conflicts.hpp"
+#include "check/levels.hpp"
+#include "check/versions.hpp"
+
+namespace serialab::check {
+
+using enum Property;
+
+const Finding& Checker::finding(Property property) {
+  std::optional<Finding>& known = findings_.at(indexOf(property));
+  if (!known) known = decide(property);
+  return *known;
+}
+
+const Precedences& Checker::conflicts() {
+  if (!conflicts_) conflicts_ = nearestConflicts(schedule_);
+  return *conflicts_;
+}
+
+const std::vector<uint32_t>& Checker::likelyCommitOrder() {
+  if (!likelyCommitOrder_)
+    likelyCommitOrder_ = likelyPriority(schedule_, dependencies(schedule_, Versions::known(schedule_)));
+  return *likelyCommitOrder_;
+}
+
+Finding Checker::inherit(Property basis) {
+  Finding inherited = finding(basis);
+  inherited.basis = inherited.basis.value_or(basis);
+  return inherited;
+}
+
+Finding Checker::decide(Property property) {
+  if (isLevel(property)) return decideLevel(property);
+  if (property == Serial) return serial(schedule_);
+  const bool multiversion = schedule_.staleRead != noStep;
+  if (property == Mvsr && (multiversion || schedule_.history.versionsNamed)) return inherit(Serializable);
+  return multiversion ? Finding{Verdict::NotApplicable} : decideClass(property);
+}
+
+Finding Checker::decideClass(Property property) {
+  const auto isCsr = [&] { return verdict(Csr) == Verdict::Holds; };
+  switch (property) {
+    case Csr:
+      return conflictSerializable(schedule_, conflicts());
+    case Ocsr:
+      return isCsr() ? orderPreserving(schedule_, conflicts()) : inherit(Csr);
+    case TwoPhase:
+      return isCsr() ? twoPhase(schedule_, conflicts(), order(Csr)) : inherit(Csr);
+    case Cocsr:
+      return commitOrdered(schedule_, conflicts());
+    case Timestamp:
+      return timestampOrdered(schedule_, conflicts());
+    case Vsr:
+      return isCsr() ? inherit(Csr) : viewSerializable(schedule_, conflicts());
+    case Fsr:
+      return isCsr() ? inherit(Csr) : finalStateSerializable(schedule_, conflicts());
+    case Mcsr:
+      return isCsr() ? inherit(Csr) : multiversionConflictSerializable(schedule_);
+    case Mvsr:
+      return verdict(Mcsr) == Verdict::Holds ? inherit(Mcsr) : multiversionSerializable(schedule_, conflicts());
+    case Recoverable:
+      return recoverable(schedule_);
+    case Cascadeless:
+      return cascadeless(schedule_);
+    case Strict:
+      return strict(schedule_);
+    default:
+      return rigorous(schedule_);
+  }
+}
+
+Finding Checker::decideLevel(Property level) {
+  if (level < Serializable && verdict(Serializable) == Verdict::Holds) return inherit(Serializable);
+  // Serializability gives its own reason, in terms of the CV-rules.
+  const auto weaker = static_cast<Property>(indexOf(level) - 1);
+  if (level != ReadCommitted && level != Serializable && verdict(weaker) == Verdict::Violated) return inherit(weaker);
+  if (level < Prefix) return weakLevel(schedule_, level);
+  Budget budget = schedule_.budget();
+  return strongLevel(schedule_, schedule_.survivors, level, likelyCommitOrder(), budget);
+}
+
+}  // namespace serialab::check

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "check/precedences.hpp"
+#include "order/problem.hpp"
+
+namespace serialab::check {
+
+/// States a property as a problem for the order search, and turns the answer back into evidence about steps.
+class Question {
+ public:
+  /// Whether each transaction reads at a snapshot and writes later, at its commit.
+  enum class Snapshots : uint8_t { No, Yes };
+
+  /// `priority` has an entry for each transaction.
+  Question(const Schedule& schedule, const Scope& scope, std::vector<uint32_t> priority,
+           Snapshots snapshots = Snapshots::No);
+
+  /// One transaction commits before the other begins.
+  void require(const Precedences& precedences);
+  void keepSources(std::span<const StepId> reads);
+  /// The read may see the initial state or any of these transactions, which are sorted.
+  void allowSources(StepId read, std::span<const TxnId> writers);
+  /// Two writers of one item may not overlap, from snapshot to commit.
+  void keepWritersApart();
+
+  Finding answer(Budget& budget) const;
+
+ private:
+  order::Node nodeOf(Moment moment) const;
+  Moment momentOf(order::Node node) const;
+  Moment snapshotOf(TxnId txn) const { return {txn, split_}; }
+  void add(Precedence precedence);
+  Precedence explain(const order::Fact& fact) const;
+
+  const Schedule& schedule_;
+  const Scope& scope_;
+  bool split_;
+  order::Problem problem_;
+  Precedences required_;
+  std::vector<StepId> stepOfRead_;
+};
+
+}  // namespace serialab::check

@@ -1,0 +1,56 @@
+#include "check/reads.hpp"
+
+namespace serialab::check {
+namespace {
+
+std::optional<BadRead> faultOf(const Schedule& schedule, const Scope& scope, StepId read, Conventions::View view) {
+  using enum BadRead::Fault;
+  const StepId source = scope.source[read];
+  if (const StepId own = schedule.own[read].earlierWrite; own != noStep) {
+    return source == own ? std::nullopt : std::optional(BadRead{MissesOwnWrite, read, source, own});
+  }
+  if (source == noStep) return std::nullopt;
+  if (schedule[source].txn == schedule[read].txn) return BadRead{OwnLaterWrite, read, source};
+  if (!scope.has[schedule[source].txn]) return BadRead{Aborted, read, source};
+  if (view == Conventions::View::Writer || schedule.isLastWrite(source)) return std::nullopt;
+  return BadRead{Intermediate, read, source, schedule.own[source].lastWrite};
+}
+
+}  // namespace
+
+std::vector<StepId> readsIn(const Schedule& schedule, const Scope& scope) {
+  std::vector<StepId> reads;
+  for (StepId id : schedule.steps()) {
+    if (schedule[id].isRead() && scope.has[schedule[id].txn]) reads.push_back(id);
+  }
+  return reads;
+}
+
+ExternalReads externalReads(const Schedule& schedule, const Scope& scope, std::span<const StepId> reads,
+                            Conventions::View view) {
+  ExternalReads result;
+  for (StepId read : reads) {
+    const std::optional<BadRead> fault = faultOf(schedule, scope, read, view);
+    if (!result.bad) result.bad = fault;
+    if (!fault && schedule.own[read].earlierWrite == noStep) result.reads.push_back(read);
+  }
+  return result;
+}
+
+Groups<uint32_t, uint32_t> writersByItem(const Schedule& schedule, const Scope& scope) {
+  Groups<uint32_t, uint32_t>::Entries writers;
+  for (StepId id : schedule.steps()) {
+    const Step& step = schedule[id];
+    if (schedule.isLastWrite(id) && scope.has[step.txn]) writers.emplace_back(indexOf(step.item), indexOf(step.txn));
+  }
+  return {schedule.history.itemCount(), writers};
+}
+
+StepId lastWriteOf(const Schedule& schedule, TxnId txn, ItemId item) {
+  for (StepId id : schedule.stepsBy[txn]) {
+    if (schedule[id].item == item) return schedule.own[id].lastWrite;
+  }
+  return noStep;
+}
+
+}  // namespace serialab::check

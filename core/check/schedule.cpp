@@ -1,0 +1,119 @@
+#include "check/schedule.hpp"
+
+namespace serialab::check {
+namespace {
+
+void groupSteps(Schedule& schedule) {
+  Groups<TxnId, StepId>::Entries byTxn;
+  Groups<ItemId, StepId>::Entries byItem;
+  byTxn.reserve(schedule.history.steps.size());
+  byItem.reserve(schedule.history.steps.size());
+  for (StepId id : schedule.steps()) {
+    const Step& step = schedule[id];
+    Schedule::Txn& txn = schedule.txns[step.txn];
+    txn.first = std::min(txn.first, id);
+    txn.last = id;
+    byTxn.emplace_back(step.txn, id);
+    if (step.isEnd()) {
+      txn.status = step.kind == StepKind::Commit ? Status::Committed : Status::Aborted;
+    } else {
+      byItem.emplace_back(step.item, id);
+    }
+  }
+  schedule.stepsBy = {schedule.history.txnCount(), byTxn};
+  schedule.stepsOn = {schedule.history.itemCount(), byItem};
+}
+
+void linkOwnSteps(Schedule& schedule) {
+  IdVector<TxnId, Schedule::Own> soFar(schedule.history.txnCount());
+  for (ItemId item : schedule.history.names.items.ids()) {
+    const auto steps = schedule.stepsOn[item];
+    for (StepId id : steps) {
+      Schedule::Own& own = soFar[schedule[id].txn];
+      schedule.own[id].earlierWrite = own.lastWrite;
+      own.firstAccess = std::min(own.firstAccess, id);
+      own.lastAccess = id;
+      if (schedule[id].isWrite()) own.lastWrite = id;
+    }
+    for (StepId id : steps) {
+      const Schedule::Own& own = soFar[schedule[id].txn];
+      schedule.own[id] = {own.firstAccess, schedule.own[id].earlierWrite, own.lastWrite, own.lastAccess};
+    }
+    for (StepId id : steps) soFar[schedule[id].txn] = {};
+  }
+}
+
+void placeEnds(Schedule& schedule) {
+  const Conventions::Commits commits = schedule.conventions.commits;
+  const StepId finalStep{static_cast<uint32_t>(schedule.history.steps.size() - 1)};
+  for (const Schedule::Txn& txn : schedule.txns) {
+    const bool missing = txn.status == Status::Unfinished && txn.first != noStep;
+    const Time soonest{txn.last, missing ? 1U : 0U};
+    const Time atTheEnd = missing ? Time{finalStep, 2 + indexOf(txn.first)} : soonest;
+    schedule.earliestEnds.push_back(commits == Conventions::Commits::End ? atTheEnd : soonest);
+    schedule.latestEnds.push_back(commits == Conventions::Commits::Immediate ? soonest : atTheEnd);
+  }
+}
+
+StepId firstStaleRead(const Schedule& schedule) {
+  StepId first = noStep;
+  std::vector<StepId> writes;
+  for (ItemId item : schedule.history.names.items.ids()) {
+    writes.clear();
+    for (StepId id : schedule.stepsOn[item]) {
+      const auto isUndone = [&](TxnId writer) { return schedule.aborts(writer) && schedule.txns[writer].last < id; };
+      while (!writes.empty() && isUndone(schedule[writes.back()].txn)) writes.pop_back();
+      if (schedule[id].isWrite()) {
+        writes.push_back(id);
+      } else if (schedule[id].source != (writes.empty() ? noStep : writes.back())) {
+        first = std::min(first, id);
+      }
+    }
+  }
+  return first;
+}
+
+}  // namespace
+
+Schedule::Schedule(const History& history, Conventions conventions)
+    : history(history), conventions(std::move(conventions)), txns(history.txnCount()), own(history.steps.size()) {
+  groupSteps(*this);
+  linkOwnSteps(*this);
+  placeEnds(*this);
+  staleRead = firstStaleRead(*this);
+
+  IdVector<TxnId, bool> present;
+  for (TxnId txn : history.txns()) {
+    present.push_back(txns[txn].first != noStep);
+    survivors.has.push_back(present.back() && !aborts(txn));
+  }
+  for (const Step& step : history.steps) survivors.source.push_back(step.source);
+  counted = projectOn(this->conventions.aborted == Conventions::Aborted::Count ? present : survivors.has);
+}
+
+Scope Schedule::projectOn(IdVector<TxnId, bool> kept) const {
+  Scope scope{std::move(kept), IdVector<StepId, StepId>(history.steps.size(), noStep)};
+  IdVector<ItemId, StepId> latest(history.itemCount(), noStep);
+  for (StepId id : steps()) {
+    const Step& step = history.steps[id];
+    if (step.isRead()) scope.source[id] = latest[step.item];
+    if (step.isWrite() && scope.has[step.txn]) latest[step.item] = id;
+  }
+  return scope;
+}
+
+std::vector<TxnId> Schedule::txnsIn(const Scope& scope) const {
+  std::vector<TxnId> members;
+  for (TxnId txn : history.txns()) {
+    if (scope.has[txn]) members.push_back(txn);
+  }
+  return members;
+}
+
+std::vector<uint32_t> Schedule::arrivalPriority() const {
+  std::vector<uint32_t> priority;
+  for (const Txn& txn : txns) priority.push_back(indexOf(txn.first));
+  return priority;
+}
+
+}  // namespace serialab::check

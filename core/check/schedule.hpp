@@ -1,0 +1,66 @@
+#pragma once
+
+#include "graph/budget.hpp"
+#include "model/conventions.hpp"
+#include "model/evidence.hpp"
+#include "model/groups.hpp"
+
+namespace serialab::check {
+
+enum class Status : uint8_t { Unfinished, Committed, Aborted };
+
+/// The transactions that a property looks at, and what their reads see.
+struct Scope {
+  IdVector<TxnId, bool> has;
+  IdVector<StepId, StepId> source;
+};
+
+/// A history under some conventions, with the indexes that the properties share. All of it takes linear time.
+struct Schedule {
+  struct Txn {
+    StepId first = noStep;
+    StepId last = noStep;
+    Status status = Status::Unfinished;
+  };
+  /// The other steps of a step's transaction on the same item.
+  struct Own {
+    StepId firstAccess = noStep;
+    StepId earlierWrite = noStep;  ///< The latest one before this step.
+    StepId lastWrite = noStep;
+    StepId lastAccess = noStep;
+  };
+
+  Schedule(const History& history, Conventions conventions);
+
+  const Step& operator[](StepId step) const { return history.steps[step]; }
+  IdRange<StepId> steps() const { return history.steps.ids(); }
+  bool aborts(TxnId txn) const { return txns[txn].status == Status::Aborted; }
+  bool isLastWrite(StepId step) const { return own[step].lastWrite == step; }
+  /// Whether some commit is missing and may go in more than one place.
+  bool hasOpenEnds() const { return earliestEnds != latestEnds; }
+  /// The schedule with only these transactions, so that each read sees the latest of their writes.
+  Scope projectOn(IdVector<TxnId, bool> kept) const;
+  std::vector<TxnId> txnsIn(const Scope& scope) const;
+  /// The priority that orders transactions by their first steps.
+  std::vector<uint32_t> arrivalPriority() const;
+  /// What one property or other optional result may spend.
+  Budget budget() const { return Budget(16'000'000 + uint64_t{1000} * history.steps.size()); }
+
+  const History& history;
+  Conventions conventions;
+  IdVector<TxnId, Txn> txns;
+  IdVector<StepId, Own> own;
+  Groups<TxnId, StepId> stepsBy;
+  Groups<ItemId, StepId> stepsOn;
+  /// With each missing commit as early, and as late, as the convention lets it be.
+  Ends earliestEnds;
+  Ends latestEnds;
+  /// For the levels and anomalies: those that do not abort, reading what they really read.
+  Scope survivors;
+  /// For the serializability classes.
+  Scope counted;
+  /// A read that does not see the latest write not yet undone. It makes the history multiversion.
+  StepId staleRead = noStep;
+};
+
+}  // namespace serialab::check

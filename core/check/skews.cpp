@@ -1,0 +1,154 @@
+#include "check/skews.hpp"
+
+#include <algorithm>
+
+#include "check/sightings.hpp"
+
+namespace serialab::check {
+namespace {
+
+template <class T>
+using ByPair = ankerl::unordered_dense::map<uint64_t, T>;
+
+/// Keeps up to two entries about different items: enough to offer one that differs from any given item.
+class TwoItems {
+ public:
+  void add(ItemId item, StepPair pair) {
+    if (entries_.empty() || (entries_.size() == 1 && entries_[0].first != item)) entries_.emplace_back(item, pair);
+  }
+  std::optional<StepPair> otherThan(ItemId item) const {
+    const auto other = std::ranges::find_if(entries_, [&](const auto& entry) { return entry.first != item; });
+    return other == entries_.end() ? std::nullopt : std::optional(other->second);
+  }
+
+ private:
+  std::vector<std::pair<ItemId, StepPair>> entries_;
+};
+
+}  // namespace
+
+Skews::Skews(const Schedule& schedule, const Versions& versions, const Precedences& dependencies, Budget& budget)
+    : schedule_(schedule),
+      versions_(versions),
+      dependencies_(dependencies),
+      budget_(budget),
+      component_(graph::strongComponents(graphOf(schedule, dependencies))) {
+  std::vector<uint32_t> sizes(component_.size());
+  for (uint32_t component : component_) hasCycle_ |= ++sizes[component] > 1;
+  Groups<TxnId, StepId>::Entries reads;
+  for (StepId read : readsOfVersions(schedule)) {
+    const bool isOfItem = schedule.history.names.items[schedule[read].item].kind == ItemKind::Data;
+    if (isOfItem && sizes[component_[indexOf(txnOf(read))]] > 1) reads.emplace_back(txnOf(read), read);
+  }
+  readsBy_ = {schedule.history.txnCount(), reads};
+}
+
+bool Skews::shareCycle(TxnId a, TxnId b) const {
+  return a != b && a != noTxn && component_[indexOf(a)] == component_[indexOf(b)];
+}
+
+std::vector<StepId> Skews::missedBy(StepId read) const {
+  std::vector<StepId> missed;
+  for (StepId write : versions_.of(schedule_[read].item).subspan(versions_.placeOf(schedule_[read].source))) {
+    if (txnOf(write) == txnOf(read)) continue;
+    // Versions follow each other, so none comes back to the reader's cycle once one has left it.
+    if (!shareCycle(txnOf(write), txnOf(read)) || !budget_.spend(16)) break;
+    missed.push_back(write);
+  }
+  return missed;
+}
+
+Skews::Pairs Skews::lostUpdate() const {
+  ByPair<StepId> firstUpdater;
+  Pairs sameVersion;
+  for (StepId read : readsOfVersions(schedule_)) {
+    const Step& step = schedule_[read];
+    const StepId own = schedule_.own[read].lastWrite;
+    if (own == noStep || own < read || schedule_.history.names.items[step.item].kind != ItemKind::Data) continue;
+    const uint32_t place = versions_.placeOf(step.source);
+    if (versions_.placeOf(own) > place + 1) {
+      const StepId lost = versions_.of(step.item)[versions_.placeOf(own) - 2];
+      return {{read, lost}, {lost, own}};
+    }
+    // Only a version order that puts a write before what its transaction read gets this far with two updaters.
+    const StepId other = firstUpdater.try_emplace(pairKey(step.item, place), own).first->second;
+    if (other != own && sameVersion.empty()) sameVersion = {{read, other}, {other, own}};
+  }
+  return sameVersion;
+}
+
+Skews::Pairs Skews::readSkew() const {
+  if (!hasCycle_) return {};
+  const Sightings sightings(schedule_);
+  const auto placeRead = [&](StepId read) { return versions_.placeOf(schedule_[read].source); };
+  for (TxnId reader : schedule_.history.txns()) {
+    ankerl::unordered_dense::map<ItemId, StepId> oldestRead;
+    ankerl::unordered_dense::map<TxnId, TwoItems> seen;
+    for (StepId read : readsBy_[reader]) {
+      const Step& step = schedule_[read];
+      StepId& oldest = oldestRead.try_emplace(step.item, read).first->second;
+      if (placeRead(read) < placeRead(oldest)) oldest = read;
+      if (shareCycle(txnOf(step.source), reader)) seen[txnOf(step.source)].add(step.item, {step.source, read});
+    }
+    Pairs found;
+    for (const auto& [writer, sighting] : seen) {
+      sightings.forEachShared(writer, reader, [&](StepId write) {
+        const auto read = oldestRead.find(schedule_[write].item);
+        if (read == oldestRead.end() || placeRead(read->second) >= versions_.placeOf(write)) return;
+        if (const auto other = sighting.otherThan(read->first)) found = {{read->second, write}, *other};
+      });
+      if (!found.empty()) return found;
+    }
+  }
+  return {};
+}
+
+Skews::Pairs Skews::writeSkew() const {
+  ByPair<TwoItems> misses;
+  for (TxnId reader : schedule_.history.txns()) {
+    for (StepId read : readsBy_[reader]) {
+      for (StepId write : missedBy(read)) {
+        const ItemId item = schedule_[read].item;
+        misses[pairKey(reader, txnOf(write))].add(item, {read, write});
+        const auto reverse = misses.find(pairKey(txnOf(write), reader));
+        if (reverse == misses.end()) continue;
+        if (const auto other = reverse->second.otherThan(item)) return {*other, {read, write}};
+      }
+    }
+  }
+  return {};
+}
+
+Skews::Pairs Skews::longFork() const {
+  Precedences flow = dependencies_;
+  std::erase_if(flow, [&](const Precedence& dependency) { return schedule_[dependency.step].isRead(); });
+  const graph::Digraph graph = graphOf(schedule_, flow);
+  graph::PathFinder finder(graph);
+  const auto leadsTo = [&](StepId a, StepId b) {
+    const auto staysOnCycle = [&](graph::Digraph::Out out, uint32_t) { return shareCycle(TxnId{out.to}, txnOf(a)); };
+    return !finder.find(indexOf(txnOf(a)), indexOf(txnOf(b)), budget_, staysOnCycle).empty();
+  };
+
+  // By a write seen and a write missed: the two reads of some reader.
+  ByPair<StepPair> views;
+  for (TxnId reader : schedule_.history.txns()) {
+    for (StepId blind : readsBy_[reader]) {
+      for (StepId missed : missedBy(blind)) {
+        for (StepId seeing : readsBy_[reader]) {
+          const StepId seen = schedule_[seeing].source;
+          if (!budget_.spend(8)) return {};
+          if (!shareCycle(txnOf(seen), reader) || txnOf(seen) == txnOf(missed)) continue;
+          if (schedule_[seen].item == schedule_[missed].item) continue;
+          views.try_emplace(pairKey(seen, missed), StepPair{seeing, blind});
+          const auto opposite = views.find(pairKey(missed, seen));
+          if (opposite == views.end() || txnOf(opposite->second.first) == reader) continue;
+          if (leadsTo(seen, missed) || leadsTo(missed, seen)) continue;
+          return {{missed, opposite->second.first}, {opposite->second.second, seen}, {seen, seeing}, {blind, missed}};
+        }
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace serialab::check

@@ -1,0 +1,86 @@
+#include "check/versions.hpp"
+
+#include "check/reads.hpp"
+#include "check/sightings.hpp"
+#include "graph/orders.hpp"
+
+namespace serialab::check {
+
+Versions::Versions(const Schedule& schedule, std::span<const StepId> steps) : places_(schedule.history.steps.size()) {
+  Groups<ItemId, StepId>::Entries entries;
+  IdVector<ItemId, uint32_t> counts(schedule.history.itemCount());
+  for (StepId id : steps) {
+    if (!schedule.isLastWrite(id) || schedule.aborts(schedule[id].txn)) continue;
+    entries.emplace_back(schedule[id].item, id);
+    places_[id] = ++counts[schedule[id].item];
+  }
+  versions_ = {schedule.history.itemCount(), entries};
+  for (StepId id : schedule.steps()) {
+    if (schedule[id].isWrite()) places_[id] = places_[schedule.own[id].lastWrite];
+  }
+}
+
+Versions Versions::known(const Schedule& schedule) {
+  std::vector<graph::Arc> stated;
+  if (!schedule.history.versionOrder.empty()) {
+    const Sightings writes(schedule);
+    for (const auto [item, older, newer] : schedule.history.versionOrder) {
+      const graph::Arc arc{indexOf(writes.lastWrite(older, item)), indexOf(writes.lastWrite(newer, item))};
+      if (arc.from != none && arc.to != none) stated.push_back(arc);
+    }
+  }
+  const auto order = graph::topologicalOrder({static_cast<uint32_t>(schedule.history.steps.size()), std::move(stated)});
+  std::vector<StepId> steps;
+  for (graph::Node node : order.value()) steps.push_back(StepId{node});
+  return {schedule, steps};
+}
+
+Versions Versions::following(const Schedule& schedule, std::span<const TxnId> serialOrder) {
+  std::vector<StepId> steps;
+  for (TxnId txn : serialOrder) steps.insert(steps.end(), schedule.stepsBy[txn].begin(), schedule.stepsBy[txn].end());
+  return {schedule, steps};
+}
+
+std::vector<StepId> readsOfVersions(const Schedule& schedule) {
+  std::vector<StepId> reads = readsIn(schedule, schedule.survivors);
+  std::erase_if(reads, [&](StepId read) {
+    const TxnId writer = schedule.history.txnOf(schedule[read].source);
+    return writer != noTxn && (writer == schedule[read].txn || schedule.aborts(writer));
+  });
+  return reads;
+}
+
+Precedences dependencies(const Schedule& schedule, const Versions& versions) {
+  Precedences found;
+  for (StepId read : readsOfVersions(schedule)) {
+    const std::span<const StepId> chain = versions.of(schedule[read].item);
+    const uint32_t place = versions.placeOf(schedule[read].source);
+    addConflict(schedule, schedule[read].source, read, found);
+    if (place < chain.size()) addConflict(schedule, read, chain[place], found);
+  }
+  for (ItemId item : schedule.history.names.items.ids()) {
+    const std::span<const StepId> chain = versions.of(item);
+    for (size_t i = 1; i < chain.size(); ++i) addConflict(schedule, chain[i - 1], chain[i], found);
+  }
+  return found;
+}
+
+Precedences mvsg(const Schedule& schedule, const Versions& versions) {
+  Precedences edges;
+  for (StepId read : readsOfVersions(schedule)) {
+    const StepId source = schedule[read].source;
+    const Moment reader{schedule[read].txn};
+    const Moment writer{schedule.history.txnOf(source)};
+    if (source != noStep) edges.push_back(readsFrom(schedule, read, source));
+    for (StepId write : versions.of(schedule[read].item)) {
+      const Moment rival{schedule[write].txn};
+      if (rival == reader || rival == writer) continue;
+      edges.push_back(versions.placeOf(write) < versions.placeOf(source)
+                          ? Precedence{rival, writer, Cause::RivalFirst, read, write, source}
+                          : Precedence{reader, rival, Cause::ReaderFirst, read, write, source});
+    }
+  }
+  return edges;
+}
+
+}  // namespace serialab::check

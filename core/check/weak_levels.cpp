@@ -1,0 +1,168 @@
+// Below prefix consistency, what a transaction must see is known before any order is chosen. Each writer that it must
+// see precedes the source of its read, and the level holds if those arcs, with reads-from and sessions, have no cycle.
+#include <algorithm>
+
+#include "check/levels.hpp"
+#include "check/reads.hpp"
+#include "check/sightings.hpp"
+#include "graph/orders.hpp"
+#include "order/rivals.hpp"
+
+namespace serialab::check {
+namespace {
+
+class WeakLevel {
+ public:
+  WeakLevel(const Schedule& schedule, Property level, std::vector<StepId> reads)
+      : schedule_(schedule),
+        scope_(schedule.survivors),
+        level_(level),
+        reads_(std::move(reads)),
+        sightings_(schedule),
+        budget_(schedule.budget()),
+        arcs_(sessionOrder(schedule, scope_)) {
+    for (StepId read : reads_) {
+      if (scope_.source[read] != noStep) arcs_.push_back(readsFrom(schedule, read, scope_.source[read]));
+    }
+  }
+
+  Finding decide() {
+    const graph::Digraph observed = graphOf(schedule_, arcs_);
+    const auto order = graph::topologicalOrder(observed);
+    if (!order) return orderOrCycle(schedule_, scope_, arcs_);
+    const bool complete = level_ == Property::Causal ? seeCausalPast(observed, *order) : seeObserved();
+
+    Finding finding = missed_ ? violatedByCycle({*missed_, {{noTxn}, missed_->before, Cause::InitialFirst}}, {0, 1})
+                              : orderOrCycle(schedule_, scope_, arcs_);
+    if (finding.verdict == Verdict::Holds) return complete ? finding : Finding{Verdict::Unknown};
+    return {Verdict::Violated, withPremises(std::get<Refutation>(finding.evidence), observed)};
+  }
+
+ private:
+  void mustSee(StepId read, StepId write) {
+    const StepId source = scope_.source[read];
+    const Precedence arc{
+        {schedule_[write].txn}, {schedule_.history.txnOf(source)}, Cause::MustSee, read, write, source};
+    budget_.spend(16);
+    if (source == noStep && !missed_) missed_ = arc;
+    if (source != noStep && arc.before != arc.after) arcs_.push_back(arc);
+  }
+
+  bool seeObserved() {
+    Groups<TxnId, StepId>::Entries entries;
+    for (StepId read : reads_) entries.emplace_back(schedule_[read].txn, read);
+    const Groups<TxnId, StepId> readsBy(schedule_.history.txnCount(), entries);
+    IdVector<TxnId, TxnId> lastSeenBy(schedule_.history.txnCount(), noTxn);
+    // Once a read's source follows the writes seen so far, it stands for them all.
+    IdVector<ItemId, std::vector<StepId>> seenWrites(schedule_.history.itemCount());
+
+    for (TxnId reader : schedule_.history.txns()) {
+      const auto observe = [&](StepId read) {
+        const TxnId writer = schedule_.history.txnOf(scope_.source[read]);
+        if (writer == noTxn || std::exchange(lastSeenBy[writer], reader) == reader) return;
+        sightings_.forEachShared(writer, reader,
+                                 [&](StepId write) { seenWrites[schedule_[write].item].push_back(write); });
+      };
+      if (level_ == Property::ReadAtomic) std::ranges::for_each(readsBy[reader], observe);
+      for (StepId read : readsBy[reader]) {
+        observe(read);
+        std::vector<StepId>& writes = seenWrites[schedule_[read].item];
+        for (StepId write : writes) mustSee(read, write);
+        writes.assign(scope_.source[read] == noStep ? 0 : 1, scope_.source[read]);
+      }
+      for (StepId id : schedule_.stepsBy[reader]) {
+        if (schedule_[id].isRead()) seenWrites[schedule_[id].item].clear();
+      }
+      if (budget_.exhausted()) return false;
+    }
+    if (level_ == Property::ReadAtomic) seeSessions(readsBy);
+    return true;
+  }
+
+  void seeSessions(const Groups<TxnId, StepId>& readsBy) {
+    for (const std::vector<TxnId>& session : schedule_.history.sessions) {
+      ankerl::unordered_dense::map<ItemId, StepId> latest;
+      for (TxnId txn : session) {
+        for (StepId read : readsBy[txn]) {
+          if (const auto write = latest.find(schedule_[read].item); write != latest.end()) mustSee(read, write->second);
+        }
+        for (StepId id : schedule_.stepsBy[txn]) {
+          if (scope_.has[txn] && schedule_.isLastWrite(id)) latest[schedule_[id].item] = id;
+        }
+      }
+    }
+  }
+
+  bool seeCausalPast(const graph::Digraph& observed, const std::vector<graph::Node>& order) {
+    Budget passes(budget_.left() / 8);
+    const auto past = graph::Reachability::of(observed, order, graph::chainCover(observed, passes).chains, budget_);
+    if (!past) return false;
+    const Groups<uint32_t, graph::Node> writers = writersByItem(schedule_, scope_);
+    order::Rivals rivals(writers, schedule_.history.itemCount(), order, *past);
+    for (StepId read : reads_) {
+      const Step& step = schedule_[read];
+      const TxnId source = schedule_.history.txnOf(step.source);
+      for (const order::Rivals::Chain& chain : rivals.chainsOf(indexOf(step.item))) {
+        if (!budget_.spend(2)) return false;
+        const size_t seen = rivals.countBefore(chain, indexOf(step.txn));
+        if (seen == 0 || (source != noTxn && past->reaches(chain[seen - 1], indexOf(source)))) continue;
+        mustSee(read, sightings_.lastWrite(TxnId{chain[seen - 1]}, step.item));
+      }
+    }
+    return true;
+  }
+
+  /// The observations through which the reader has seen the rival.
+  Precedences premiseOf(const Precedence& mustSee, graph::PathFinder& finder) {
+    const TxnId rival = mustSee.before.txn;
+    const TxnId reader = schedule_[mustSee.step].txn;
+    for (StepId id : schedule_.stepsBy[reader]) {
+      if (schedule_.history.txnOf(schedule_[id].source) == rival)
+        return {readsFrom(schedule_, id, schedule_[id].source)};
+    }
+    if (level_ != Property::Causal) return {{{rival}, {reader}, Cause::Session}};
+    Precedences premise;
+    const auto any = [](graph::Digraph::Out, uint32_t) { return true; };
+    for (graph::ArcIndex arc : finder.find(indexOf(rival), indexOf(reader), budget_, any))
+      premise.push_back(arcs_[arc]);
+    return premise;
+  }
+
+  Refutation withPremises(const Refutation& cycle, const graph::Digraph& observed) {
+    graph::PathFinder finder(observed);
+    Refutation full;
+    Claim<Precedence> contradiction{Role::Contradiction};
+    for (Claim<Precedence> claim : std::span(cycle.claims).first(cycle.claims.size() - 1)) {
+      if (claim.fact.cause == Cause::MustSee) {
+        for (const Precedence& observation : premiseOf(claim.fact, finder)) {
+          claim.path.push_back(full.claims.size());
+          full.claims.push_back({Role::Follows, observation});
+        }
+      }
+      contradiction.path.push_back(full.claims.size());
+      full.claims.push_back(std::move(claim));
+    }
+    full.claims.push_back(std::move(contradiction));
+    return full;
+  }
+
+  const Schedule& schedule_;
+  const Scope& scope_;
+  Property level_;
+  std::vector<StepId> reads_;
+  Sightings sightings_;
+  Budget budget_;
+  Precedences arcs_;
+  /// A read of the initial state by a transaction that must see a writer of the item.
+  std::optional<Precedence> missed_;
+};
+
+}  // namespace
+
+Finding weakLevel(const Schedule& schedule, Property level) {
+  ExternalReads external = externalReads(schedule, schedule.survivors);
+  if (external.bad) return {Verdict::Violated, *external.bad};
+  return WeakLevel(schedule, level, std::move(external.reads)).decide();
+}
+
+}  // namespace serialab::check

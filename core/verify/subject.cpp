@@ -1,0 +1,120 @@
+#include "verify/subject.hpp"
+
+#include <algorithm>
+
+namespace serialab::verify {
+
+Subject::Subject(const History& history, const Conventions& conventions)
+    : history(history),
+      conventions(conventions),
+      soonest(history.txnCount()),
+      latest(history.txnCount()),
+      ownWrite_(history.steps.size(), noStep),
+      rewritten_(history.steps.size()),
+      sessionPlace_(history.txnCount(), {none, 0}) {
+  Groups<TxnId, StepId>::Entries byTxn;
+  Groups<ItemId, StepId>::Entries byItem;
+  for (StepId id : history.steps.ids()) {
+    byTxn.emplace_back(history.steps[id].txn, id);
+    if (!history.steps[id].isEnd()) byItem.emplace_back(history.steps[id].item, id);
+  }
+  stepsBy = {history.txnCount(), byTxn};
+  stepsOn = {history.itemCount(), byItem};
+
+  IdVector<ItemId, StepId> written(history.itemCount(), noStep);
+  for (TxnId txn : history.txns()) {
+    if (!exists(txn)) continue;
+    for (StepId id : stepsBy[txn]) {
+      const Step& step = history.steps[id];
+      if (!step.isEnd() && txnOf(written[step.item]) == txn) ownWrite_[id] = written[step.item];
+      if (!step.isWrite()) continue;
+      if (ownWrite_[id] != noStep) rewritten_[ownWrite_[id]] = true;
+      written[step.item] = id;
+    }
+    soonest[txn] = latest[txn] = {last(txn)};
+    if (hasEnd(txn)) continue;
+    const Time atOnce{last(txn), 1};
+    const Time afterAll{StepId(history.steps.size() - 1), 2 + indexOf(first(txn))};
+    soonest[txn] = conventions.commits == Conventions::Commits::End ? afterAll : atOnce;
+    latest[txn] = conventions.commits == Conventions::Commits::Immediate ? atOnce : afterAll;
+  }
+  for (uint32_t session = 0; session < history.sessions.size(); ++session) {
+    for (uint32_t i = 0; i < history.sessions[session].size(); ++i)
+      sessionPlace_[history.sessions[session][i]] = {session, i};
+  }
+}
+
+bool Subject::conflict(StepId first, StepId second) const {
+  if (!exists(second) || first >= second) return false;
+  const Step& a = history.steps[first];
+  const Step& b = history.steps[second];
+  return a.txn != b.txn && a.item == b.item && (a.isWrite() || b.isWrite());
+}
+
+bool Subject::inSessionOrder(TxnId before, TxnId after) const {
+  return sessionPlace_[before].first == sessionPlace_[after].first && sessionPlace_[before] < sessionPlace_[after];
+}
+
+TxnId Subject::sessionPredecessor(TxnId txn) const {
+  for (auto [session, place] = sessionPlace_[txn]; place-- > 0;) {
+    const TxnId earlier = history.sessions[session][place];
+    if (exists(earlier) && !aborts(earlier)) return earlier;
+  }
+  return noTxn;
+}
+
+int64_t timestampOf(const Subject& subject, TxnId txn) {
+  const Conventions::Timestamps rule = subject.conventions.timestamps;
+  if (rule == Conventions::Timestamps::Given) return subject.conventions.givenTimestamps[txn];
+  if (rule == Conventions::Timestamps::Arrival) return indexOf(subject.first(txn));
+  return static_cast<int64_t>(subject.history.names.txnNumbers[txn]);
+}
+
+namespace {
+
+/// These properties keep a read's real source. The serializability classes first drop the transactions they ignore.
+bool usesRealSources(Property property) { return property == Property::Serial || property >= Property::Recoverable; }
+
+}  // namespace
+
+View::View(const Subject& subject, Property property)
+    : subject(subject), property(property), soonest(subject.soonest), latest(subject.latest) {
+  const bool countsAborted =
+      !isLevel(property) && (usesRealSources(property) || subject.conventions.aborted == Conventions::Aborted::Count);
+  for (TxnId txn : subject.history.txns())
+    members.push_back(subject.exists(txn) && (countsAborted || !subject.aborts(txn)));
+  linkReads();
+}
+
+void View::restrictTo(std::span<const TxnId> txns) {
+  members.assign(members.size(), false);
+  for (TxnId txn : txns) members[txn] = true;
+  linkReads();
+}
+
+void View::linkReads() {
+  const History& history = subject.history;
+  source.assign(history.steps.size(), noStep);
+  kept.assign(history.steps.size(), false);
+  finalWrite.assign(history.itemCount(), noStep);
+  for (StepId id : history.steps.ids()) {
+    const Step& step = history.steps[id];
+    if (step.isWrite() && members[step.txn]) finalWrite[step.item] = id;
+    if (step.isRead()) source[id] = usesRealSources(property) ? step.source : finalWrite[step.item];
+    kept[id] = step.isRead();
+  }
+  if (property != Property::Fsr) return;
+
+  // Only what flows into the final state matters. Data flows forward, so one pass backward finds it.
+  IdVector<StepId, bool> isUsed(history.steps.size());
+  IdVector<TxnId, bool> hasUsedWriteLater(history.txnCount());
+  for (uint32_t i = history.steps.size(); i-- > 0;) {
+    const StepId id{i};
+    const Step& step = history.steps[id];
+    if (step.isWrite() && (isUsed[id] || finalWrite[step.item] == id)) hasUsedWriteLater[step.txn] = true;
+    kept[id] = step.isRead() && hasUsedWriteLater[step.txn];
+    if (kept[id] && source[id] != noStep) isUsed[source[id]] = true;
+  }
+}
+
+}  // namespace serialab::verify

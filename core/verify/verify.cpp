@@ -1,0 +1,131 @@
+#include "verify/verify.hpp"
+
+#include <algorithm>
+
+#include "verify/subject.hpp"
+
+namespace serialab::verify {
+namespace {
+
+using enum Property;
+
+bool hasVersions(const Subject& subject) {
+  const History& history = subject.history;
+  for (ItemId item : history.names.items.ids()) {
+    std::vector<StepId> writes{noStep};
+    for (StepId id : subject.stepsOn[item]) {
+      const auto isUndone = [&](TxnId writer) {
+        return writer != noTxn && subject.aborts(writer) && subject.last(writer) < id;
+      };
+      while (isUndone(subject.txnOf(writes.back()))) writes.pop_back();
+      if (subject[id].isWrite()) writes.push_back(id);
+      if (subject[id].isRead() && subject[id].source != writes.back()) return true;
+    }
+  }
+  return history.versionsNamed;
+}
+
+/// Whether every history with the first property has the second, for the inclusions that verdicts are passed along.
+bool implies(const Subject& subject, Property stronger, Property weaker) {
+  if (isLevel(stronger) && isLevel(weaker)) return stronger >= weaker;
+  if (weaker == Csr) return stronger == Ocsr || stronger == TwoPhase;
+  if (stronger == Csr) return weaker == Vsr || weaker == Fsr || weaker == Mcsr || weaker == Mvsr;
+  // These two coincide once the reads' versions are part of the history.
+  if (std::minmax(stronger, weaker) == std::minmax(Mvsr, Serializable)) return hasVersions(subject);
+  return stronger == Mcsr && weaker == Mvsr;
+}
+
+std::vector<TxnId> inCommitOrder(const View& view) {
+  std::vector<TxnId> txns;
+  for (TxnId txn : view.subject.history.txns()) {
+    if (view.has(txn)) txns.push_back(txn);
+  }
+  std::ranges::sort(txns, {}, [&](TxnId txn) { return view.latest[txn]; });
+  return txns;
+}
+
+bool wantsPrefixes(const View& view) {
+  return view.property == Vsr && view.subject.conventions.prefixes == Conventions::Prefixes::Yes;
+}
+
+Opinion checkPrefixOrders(View view, const PrefixOrders& prefixes) {
+  const std::vector<TxnId> txns = inCommitOrder(view);
+  if (prefixes.orders.size() != txns.size()) return Opinion::Rejected;
+  for (size_t i = 0; i < txns.size(); ++i) {
+    view.restrictTo(std::span(txns).first(i + 1));
+    if (checkOrder(view, prefixes.orders[i]) != Opinion::Accepted) return Opinion::Rejected;
+  }
+  return Opinion::Accepted;
+}
+
+Opinion checkHolds(const View& view, const Evidence& evidence) {
+  if (wantsPrefixes(view)) {
+    const auto* prefixes = std::get_if<PrefixOrders>(&evidence);
+    return prefixes != nullptr ? checkPrefixOrders(view, *prefixes) : Opinion::Rejected;
+  }
+  if (const auto* order = std::get_if<SerialOrder>(&evidence)) return checkOrder(view, *order);
+  if (const auto* locks = std::get_if<LockPlacement>(&evidence)) return opinionOf(checkLocks(view, *locks));
+  return opinionOf(std::holds_alternative<ByDefinition>(evidence) && checkDefinition(view));
+}
+
+Opinion checkViolated(const View& view, const Evidence& evidence) {
+  if (const auto* refutation = std::get_if<Refutation>(&evidence)) return opinionOf(checkRefutation(view, *refutation));
+  if (const auto* bad = std::get_if<BadRead>(&evidence)) return opinionOf(checkBadRead(view, *bad));
+  if (const auto* obstacle = std::get_if<Obstacle>(&evidence)) return opinionOf(checkObstacle(view, *obstacle));
+  return std::holds_alternative<Exhausted>(evidence) ? Opinion::Unchecked : Opinion::Rejected;
+}
+
+bool complete(View& view, const Ends& ends) {
+  if (ends.size() != view.soonest.size()) return false;
+  for (TxnId txn : view.subject.history.txns()) {
+    if (!view.subject.exists(txn)) continue;
+    const bool isFree = view.subject.soonest[txn] != view.subject.latest[txn];
+    if (isFree ? ends[txn] < view.subject.soonest[txn] : ends[txn] != view.subject.soonest[txn]) return false;
+  }
+  view.soonest = view.latest = ends;
+  return true;
+}
+
+bool checkDepends(View view, const std::vector<Completion>& completions) {
+  return completions.size() == 2 && complete(view, completions[0].ends) &&
+         checkHolds(view, completions[0].evidence) == Opinion::Accepted && complete(view, completions[1].ends) &&
+         checkViolated(view, completions[1].evidence) == Opinion::Accepted;
+}
+
+bool narrowToPrefix(View& view, const std::vector<TxnId>& prefix) {
+  std::vector<TxnId> txns = inCommitOrder(view);
+  txns.resize(std::min(txns.size(), prefix.size()));
+  std::ranges::sort(txns);
+  view.restrictTo(txns);
+  return wantsPrefixes(view) && txns == prefix;
+}
+
+}  // namespace
+
+Verifier::Verifier(const History& history, const Conventions& conventions)
+    : subject_(std::make_unique<Subject>(history, conventions)) {}
+
+Verifier::~Verifier() = default;
+
+Opinion Verifier::finding(Property property, const Finding& finding) const {
+  const Property basis = finding.basis.value_or(property);
+  const auto follows = [&](Property stronger, Property weaker) {
+    return stronger == weaker || implies(*subject_, stronger, weaker);
+  };
+  switch (finding.verdict) {
+    case Verdict::Holds:
+      return follows(basis, property) ? checkHolds(View(*subject_, basis), finding.evidence) : Opinion::Rejected;
+    case Verdict::Violated: {
+      View view(*subject_, basis);
+      if (!follows(property, basis) || (finding.prefix && !narrowToPrefix(view, *finding.prefix)))
+        return Opinion::Rejected;
+      return checkViolated(view, finding.evidence);
+    }
+    case Verdict::Depends:
+      return opinionOf(checkDepends(View(*subject_, property), finding.completions));
+    default:
+      return Opinion::Unchecked;
+  }
+}
+
+}  // namespace serialab::verify

@@ -1,0 +1,35 @@
+#pragma once
+
+// A second opinion. This module checks evidence against the definitions, with data structures of its own and no code
+// from `check`, so that a fault there shows as a rejection and not as a wrong verdict.
+#include <memory>
+
+#include "model/conventions.hpp"
+#include "model/evidence.hpp"
+
+namespace serialab::verify {
+
+enum class Opinion : uint8_t {
+  Accepted,
+  Rejected,
+  /// There is nothing to check (an exhausted search, no verdict), or too much.
+  Unchecked,
+};
+
+class Subject;
+
+class Verifier {
+ public:
+  /// The arguments must outlive the verifier.
+  Verifier(const History& history, const Conventions& conventions);
+  ~Verifier();
+
+  Opinion finding(Property property, const Finding& finding) const;
+  Opinion certificate(const Certificate& certificate) const;
+  Opinion width(const Width& width) const;
+
+ private:
+  std::unique_ptr<const Subject> subject_;
+};
+
+}  // namespace serialab::verify
