@@ -38,6 +38,12 @@ struct Statement {
   Span span;  ///< Its place in the line that gives the schedule's order, or else where it is written.
 
   bool takesPosition() const { return kind < StatementKind::Assign; }
+  bool writes() const { return kind > StatementKind::Read && kind < StatementKind::Commit; }
+  /// A guarded abort does not count, since the transaction may go on.
+  bool endsTransaction() const {
+    return (kind == StatementKind::Commit || kind == StatementKind::Abort) && guard.empty();
+  }
+  bool unlocks() const { return kind == StatementKind::Lock && lock >= LockKind::Unlock; }
 };
 
 struct StatementRef {
@@ -58,8 +64,11 @@ struct Program {
   Names names;
   IdVector<TxnId, std::vector<Statement>> transactions;
   std::vector<StatementRef> arrivals;                 ///< Every statement once, in schedule order.
-  IdVector<ItemId, Value> initial;                    ///< Known for every membership.
-  IdVector<ItemId, std::vector<ItemId>> memberships;  ///< Of each predicate.
+  IdVector<ItemId, Value> initial;                    ///< Known for every membership. Of a predicate, its size.
+  IdVector<ItemId, std::vector<ItemId>> memberships;  ///< Of each predicate, initial members included.
+  /// The memberships that a read of each predicate reads: those that some statement changes. If there is none, one
+  /// that never changes stands in, so that the read is still a step; its `member` may be the predicate itself.
+  IdVector<ItemId, std::vector<ItemId>> membershipsRead;
   std::vector<Invariant> invariants;
   std::string protocol;  ///< The words of the `protocol` line, in lower case and unchecked; or empty.
   Span protocolSpan;

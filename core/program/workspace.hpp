@@ -22,6 +22,8 @@ class Workspace {
   const std::vector<Value>& shown() const { return shown_; }
 
  private:
+  Lookup lookup(const Program& program) const;
+
   ankerl::unordered_dense::map<ItemId, Value> copies_;
   std::vector<Value> shown_;
 };

@@ -1,0 +1,256 @@
+#include <algorithm>
+
+#include "notation/cursor.hpp"
+#include "notation/limits.hpp"
+#include "notation/schedules.hpp"
+
+namespace serialab::notation {
+namespace {
+
+class Builder {
+ public:
+  Builder(Syntax& syntax, const std::vector<Placed>& placed)
+      : syntax_(syntax),
+        placed_(placed),
+        names_(program_.names),
+        itemOfName_(syntax.symbols.names().items.size(), noItem) {}
+
+  Program build(const Section& schedule) && {
+    program_.label = equalIgnoringCase(schedule.label, "schedule") ? "" : schedule.label;
+    program_.title = syntax_.title;
+    program_.conventions = syntax_.conventions;
+    if (const Setting* protocol = syntax_.setting("protocol")) {
+      program_.protocol = protocol->value;
+      program_.protocolSpan = protocol->valueSpan;
+    }
+    numberTransactions();
+    declarePredicates();
+    for (size_t i = 0; i < placed_.size(); ++i) add(program_.arrivals[i].txn, placed_[i]);
+    addInitialState();
+    addInvariants();
+    completePredicates();
+    resolveVersions();
+    checkOwnCopies();
+    addOrders(syntax_, schedule, itemOfName_, program_);
+    return std::move(program_);
+  }
+
+ private:
+  void numberTransactions() {
+    ankerl::unordered_dense::map<uint64_t, uint32_t> counts;
+    for (const Placed& each : placed_) {
+      program_.arrivals.push_back({noTxn, counts[each.entry->txn]++});
+      if (counts.size() <= limits::transactions) continue;
+      throw InputError{"There are more transactions than the limit of " + std::to_string(limits::transactions) + ".",
+                       each.mention->statement.span};
+    }
+    for (const auto& [number, count] : counts) names_.txnNumbers.push_back(number);
+    std::ranges::sort(names_.txnNumbers);
+    program_.transactions.resize(counts.size());
+    ends_.resize(counts.size());
+    for (TxnId txn : names_.txnNumbers.ids()) {
+      program_.transactions[txn].reserve(std::exchange(counts[names_.txnNumbers[txn]], indexOf(txn)));
+    }
+    for (size_t i = 0; i < placed_.size(); ++i) program_.arrivals[i].txn = TxnId{counts[placed_[i].entry->txn]};
+  }
+
+  void declarePredicates() {
+    for (const Placed& each : placed_) {
+      if (each.entry->statement.membership != noItem) predicates_.insert(each.entry->statement.membership);
+    }
+    for (const Initial& initial : syntax_.initials) {
+      if (!initial.value) predicates_.insert(initial.name);
+    }
+  }
+
+  ItemId addItem(Item item, Value initial) {
+    program_.initial.push_back(initial);
+    program_.memberships.emplace_back();
+    program_.membershipsRead.emplace_back();
+    return names_.items.add(std::move(item));
+  }
+
+  ItemId itemOf(ItemId name) {
+    if (itemOfName_[name] != noItem) return itemOfName_[name];
+    const bool isPredicate = predicates_.contains(name);
+    return itemOfName_[name] =
+               addItem({syntax_.symbols.names()(name), isPredicate ? ItemKind::Predicate : ItemKind::Variable},
+                       isPredicate ? Value{0} : Value{});
+  }
+
+  bool isPredicate(ItemId item) const { return names_.items[item].kind == ItemKind::Predicate; }
+
+  void refusePredicate(ItemId item, Span span) const {
+    if (!isPredicate(item)) return;
+    const std::string& name = names_(item);
+    throw InputError{name +
+                         " is a predicate, so it has no value or version of its own. Change it with a step such as " +
+                         "w1(insert y in " + name + "), and use count(" + name + ") for its size.",
+                     span};
+  }
+
+  ItemId membershipOf(ItemId member, ItemId predicate) {
+    const auto [found, isNew] = memberships_.try_emplace({member, predicate}, noItem);
+    if (!isNew) return found->second;
+    const std::string name = member == predicate ? names_(predicate) : names_(member) + " in " + names_(predicate);
+    found->second = addItem({name, ItemKind::Membership, predicate, member}, 0);
+    program_.memberships[predicate].push_back(found->second);
+    return found->second;
+  }
+
+  void resolve(Expression& expression) {
+    for (Term& term : expression) {
+      if (term.name == noItem) continue;
+      term.name = itemOf(term.name);
+      usesNames_ = true;
+      if (term.op == Operator::Name) refusePredicate(term.name, term.span);
+      if (term.op != Operator::Count || isPredicate(term.name)) continue;
+      const std::string& name = names_(term.name);
+      throw InputError{
+          "Expected a predicate, but nothing is inserted into " + name + ". Declare it with “init " + name + " = {}”.",
+          term.span};
+    }
+  }
+
+  static Statement merged(const Placed& placed) {
+    Statement statement = placed.entry->statement;
+    const Statement& mention = placed.mention->statement;
+    statement.span = mention.span;
+    if (placed.mention == placed.entry) return statement;
+    if (mention.statedValue) statement.statedValue = mention.statedValue;
+    if (!mention.value.empty()) statement.value = mention.value;
+    if (!mention.guard.empty()) statement.guard = mention.guard;
+    statement.forUpdate |= mention.forUpdate;
+    return statement;
+  }
+
+  static std::optional<uint64_t> versionOf(const Placed& placed) {
+    return placed.mention->version ? placed.mention->version : placed.entry->version;
+  }
+
+  void add(TxnId txn, const Placed& placed) {
+    Statement& statement = program_.transactions[txn].emplace_back(merged(placed));
+    if (ends_[txn] && !statement.unlocks()) {
+      throw InputError{names_(txn) + " has already " + ends_[txn] + ", so it can take no more steps.", statement.span};
+    }
+    if (statement.endsTransaction()) ends_[txn] = statement.kind == StatementKind::Commit ? "committed" : "aborted";
+    resolve(statement.guard);
+    resolve(statement.value);
+    if (statement.item == noItem) return;
+    const ItemId item = statement.item = itemOf(statement.item);
+    const bool assigns = statement.kind == StatementKind::Assign;
+    if (assigns || statement.writes() || statement.statedValue || versionOf(placed))
+      refusePredicate(item, statement.span);
+    if (!assigns && !isPredicate(item)) names_.items[item].kind = ItemKind::Data;
+    if (statement.membership == noItem) return;
+    const ItemId predicate = itemOf(statement.membership);
+    const size_t known = memberships_.size();
+    statement.membership = membershipOf(item, predicate);
+    if (memberships_.size() > known) program_.membershipsRead[predicate].push_back(statement.membership);
+  }
+
+  void addInitialState() {
+    ankerl::unordered_dense::set<ItemId> given;
+    for (const Initial& initial : syntax_.initials) {
+      const ItemId item = itemOf(initial.name);
+      if (!given.insert(item).second) throw InputError{names_(item) + " already has an initial value.", initial.span};
+      if (initial.value) {
+        refusePredicate(item, initial.span);
+        program_.initial[item] = initial.value;
+      }
+      for (ItemId name : initial.members) {
+        const ItemId member = itemOf(name);
+        refusePredicate(member, initial.span);
+        names_.items[member].kind = ItemKind::Data;
+        const ItemId membership = membershipOf(member, item);
+        *program_.initial[item] += 1 - *std::exchange(program_.initial[membership], 1);
+      }
+    }
+  }
+
+  void addInvariants() {
+    program_.invariants = syntax_.invariants;
+    for (Invariant& invariant : program_.invariants) resolve(invariant.condition);
+  }
+
+  void completePredicates() {
+    for (ItemId name : predicates_) {
+      const ItemId predicate = itemOf(name);
+      if (!program_.membershipsRead[predicate].empty()) continue;
+      const ItemId standIn = membershipOf(predicate, predicate);
+      program_.membershipsRead[predicate].push_back(standIn);
+    }
+    size_t steps = 0;
+    for (size_t i = 0; i < placed_.size() && !predicates_.empty(); ++i) {
+      const Statement& statement = program_[program_.arrivals[i]];
+      steps += statement.kind == StatementKind::Read ? program_.membershipsRead[statement.item].size() : 0;
+      if (steps <= limits::steps) continue;
+      throw InputError{
+          "A predicate read counts once for each item that is ever inserted or deleted, which here comes "
+          "to more than the limit of " +
+              std::to_string(limits::steps) + " steps.",
+          statement.span};
+    }
+  }
+
+  void resolveVersions() {
+    if (std::ranges::none_of(placed_, [](const Placed& each) { return versionOf(each).has_value(); })) return;
+    const Writers writers(program_);
+    for (size_t i = 0; i < placed_.size(); ++i) {
+      const std::optional<uint64_t> version = versionOf(placed_[i]);
+      if (!version) continue;
+      const auto [txn, index] = program_.arrivals[i];
+      Statement& statement = program_.transactions[txn][index];
+      if (statement.kind == StatementKind::Read) {
+        statement.statedVersion = writers.of(statement.item, *version, statement.span);
+      } else if (*version != names_.txnNumbers[txn]) {
+        throw InputError{"A version is named after its writer, so " + names_(txn) + " can only write " +
+                             names_(statement.item) + "@" + std::to_string(names_.txnNumbers[txn]) + ".",
+                         statement.span};
+      }
+    }
+  }
+
+  /// A name in an expression is the transaction's own copy, which it is easy to forget to read first.
+  void checkOwnCopies() {
+    if (!usesNames_) return;
+    IdVector<ItemId, TxnId> holder(names_.items.size(), noTxn);
+    for (TxnId txn : program_.transactions.ids()) {
+      for (const Statement& statement : program_.transactions[txn]) {
+        const auto unread = [&](const Term& term) {
+          return term.name != noItem && holder[term.name] != txn && names_.items[term.name].kind != ItemKind::Variable;
+        };
+        const auto complaint = [&](const Term& term) {
+          return names_(txn) + " has not read " + names_(term.name) + " at this point, so it does not know its value.";
+        };
+        if (const auto term = std::ranges::find_if(statement.guard, unread); term != statement.guard.end()) {
+          throw InputError{complaint(*term), term->span};
+        }
+        if (statement.kind == StatementKind::Update) holder[statement.item] = txn;
+        const auto term = std::ranges::find_if(statement.value, unread);
+        if (term != statement.value.end() && !std::exchange(warned_, true))
+          syntax_.noteOnce(complaint(*term), term->span);
+        if (statement.item != noItem && statement.kind != StatementKind::Lock) holder[statement.item] = txn;
+      }
+    }
+  }
+
+  Syntax& syntax_;
+  const std::vector<Placed>& placed_;
+  Program program_;
+  Names& names_;
+  IdVector<ItemId, ItemId> itemOfName_;
+  ankerl::unordered_dense::set<ItemId> predicates_;  ///< By name.
+  ankerl::unordered_dense::map<std::pair<ItemId, ItemId>, ItemId> memberships_;
+  IdVector<TxnId, const char*> ends_;
+  bool usesNames_ = false;
+  bool warned_ = false;
+};
+
+}  // namespace
+
+Program build(Syntax& syntax, const Section& schedule, const std::vector<Placed>& statements) {
+  return Builder(syntax, statements).build(schedule);
+}
+
+}  // namespace serialab::notation

@@ -1,0 +1,153 @@
+#include "notation/cursor.hpp"
+
+#include <algorithm>
+
+#include "model/suggest.hpp"
+#include "notation/limits.hpp"
+
+namespace serialab::notation {
+
+bool equalIgnoringCase(std::string_view text, std::string_view lower) {
+  return std::ranges::equal(text, lower, {}, lowerCase);
+}
+
+std::string lowered(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), lowerCase);
+  return lower;
+}
+
+bool isOneOf(std::string_view word, std::string_view words) {
+  return word.size() < words.size() && words.find(" " + lowered(word) + " ") != std::string_view::npos;
+}
+
+std::string quoted(std::string_view text) { return "“" + std::string(text) + "”"; }
+
+void Cursor::skip(size_t bytes, TokenKind kind) {
+  const uint32_t begin = at_;
+  at_ += bytes;
+  if (keepsTokens_ && bytes > 0) syntax_->tokens.push_back({kind, source_->locate({begin, at_})});
+}
+
+std::string_view Cursor::word() {
+  if (!isLetter(peek())) return {};
+  // Past the limit it is no name anyway, and looking ahead must stay cheap.
+  const uint32_t last = std::min<uint32_t>(end_, at_ + limits::nameBytes + 1);
+  uint32_t end = at_;
+  while (end < last && isNamePart(text_[end])) ++end;
+  return {text_ + at_, text_ + end};
+}
+
+bool Cursor::take(std::string_view symbols) {
+  if (!rest().starts_with(symbols)) return false;
+  skip(symbols.size());
+  return true;
+}
+
+bool Cursor::takeKeyword(std::string_view keyword) {
+  if (lowerCase(peek()) != keyword[0] || !equalIgnoringCase(word(), keyword)) return false;
+  skip(keyword.size(), TokenKind::Keyword);
+  return true;
+}
+
+std::optional<uint64_t> Cursor::takeNumber(TokenKind kind) {
+  if (!isDigit(peek())) return {};
+  uint64_t number = 0;
+  uint32_t end = at_;
+  for (; end < end_ && isDigit(text_[end]); ++end)
+    number = std::min<uint64_t>(number * 10 + (text_[end] - '0'), largestValue + 1);
+  if (number > largestValue)
+    throw InputError{"This number is too large: the limit is 2^53.", source_->locate({at_, end})};
+  skip(end - at_, kind);
+  return number;
+}
+
+std::optional<Mention> Cursor::takeTxn() {
+  if (lowerCase(peek()) != 't') return {};
+  const uint32_t begin = at_;
+  Cursor ahead = probe();
+  const std::string_view first = word();
+  const std::string_view prefix = first.substr(0, first.find_first_of("_0123456789"));
+  if (!isOneOf(prefix, " t tx txn trx tr trans transaction ")) return {};
+  ahead.skip(prefix.size());
+  if (prefix.size() > 1 && lowerCase(ahead.peek()) == 't') ahead.skip(1);
+  ahead.take('_');
+  const uint32_t digits = ahead.here();
+  const std::optional<uint64_t> number = ahead.takeNumber();
+  if (!number) return {};
+  respelledIf(digits != begin + 1);
+  skip(ahead.at_ - begin, TokenKind::Txn);
+  return Mention{*number, spanFrom(begin)};
+}
+
+void Cursor::expect(char symbol, std::string_view what) {
+  if (!take(symbol)) expected(quoted({&symbol, 1}) + " " + std::string(what));
+}
+
+int64_t Cursor::expectInteger() {
+  const uint32_t begin = here();
+  const bool negative = take('-');
+  if (!negative) take('+');
+  const std::optional<uint64_t> number = takeNumber();
+  if (!number) expected("a whole number");
+  if (text_[at_] == '.' && isDigit(text_[at_ + 1])) {
+    throw InputError{"Values are whole numbers. Use a smaller unit, such as cents.", spanFrom(begin)};
+  }
+  return negative ? -static_cast<int64_t>(*number) : static_cast<int64_t>(*number);
+}
+
+Mention Cursor::expectTxn() {
+  const std::optional<Mention> mention = takeTxn();
+  if (!mention) expected("a transaction, such as T1");
+  return *mention;
+}
+
+ItemId Cursor::expectName(std::string_view what) {
+  const size_t bytes = word().size();
+  if (bytes == 0) expected(what);
+  return takeName(bytes);
+}
+
+ItemId Cursor::takeName(size_t bytes) {
+  const uint32_t begin = here();
+  if (bytes > limits::nameBytes) {
+    throw InputError{"This name is longer than the limit of " + std::to_string(limits::nameBytes) + " bytes.",
+                     source_->locate({begin, begin + 1})};
+  }
+  skip(bytes, TokenKind::Item);
+  return syntax_->symbols.intern(textFrom(begin), spanFrom(begin), syntax_->notices);
+}
+
+std::string_view Cursor::textFrom(uint32_t begin) const {
+  uint32_t end = at_;
+  while (end > begin && isBlank(text_[end - 1])) --end;
+  return {text_ + begin, text_ + end};
+}
+
+Span Cursor::spanFrom(uint32_t begin) const {
+  return source_->locate({begin, begin + static_cast<uint32_t>(textFrom(begin).size())});
+}
+
+void Cursor::expected(std::string_view what, std::span<const std::string_view> known) {
+  std::string message = "Expected " + std::string(what) + ", but ";
+  if (atEnd()) {
+    throw InputError{message + (text_[end_] == '\n' ? "the line ends." : "the cell ends."),
+                     source_->locate({at_, at_})};
+  }
+  constexpr uint32_t longestShown = 40;
+  uint32_t end = at_ + 1;
+  const bool isWord = isNamePart(text_[at_]) || text_[at_] == '\\';
+  while (isWord && end < end_ && isNamePart(text_[end]) && (end - at_ < longestShown || (text_[end] & 0xC0) == 0x80))
+    ++end;
+  const Span span = source_->locate({at_, end});
+  message += "found " + (text_[at_] < ' ' && !isWord ? "a control character" : quoted(source_->originalOf(span))) + ".";
+  const std::string_view found(text_ + at_, text_ + end);
+  if (const auto nearest = closestWord(found.substr(0, found.find_first_of("0123456789")), known)) {
+    message += " Did you mean " + quoted(*nearest) + "?";
+  } else if (rest().starts_with("..")) {
+    message += " Write out the steps that the dots stand for, or remove them.";
+  }
+  throw InputError{message, span};
+}
+
+}  // namespace serialab::notation

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "notation/cursor.hpp"
+
+// The grammar, for every spelling. It reads the cleaned text directly, since what a word is depends on its place:
+// `c1c2` is two steps, and in `r1(c1c2)` it is a name.
+//
+//   line       = keyword-line | { label | txn [":"] | statement | version-order | separator }
+//   statement  = [ "if" expression "then" ] ( name ":=" expression | "show" expression | step )
+//   step       = verb [number] [ "(" [txn ","] target ")" | name ] [ "for update" ]
+//   target     = name [ "@" number ] [ ("=" | ",") expression ] | ("insert" | "delete") name "in" name
+
+namespace serialab::notation {
+
+Expression readExpression(Cursor& cursor);
+
+/// Whether a step comes next: a verb, then a number or a bracket.
+bool startsStep(Cursor cursor);
+/// Whether a verb with no number comes next, so that it needs a transaction named before it.
+bool startsUnnumberedStep(Cursor cursor);
+/// Adds what the statement stands for to `entries`. `current` is the transaction of one that names none.
+void readStatement(Cursor& cursor, std::optional<uint64_t> current, std::vector<Entry>& entries);
+
+bool startsKeywordLine(Cursor cursor);
+void readKeywordLine(Cursor& cursor);
+
+/// From `[x@1 << x@2, y1 << y2]`. Takes nothing if the bracket opens something else.
+bool takeVersionOrder(Cursor& cursor, std::vector<VersionChain>& chains);
+
+struct Suffixed {
+  std::string_view base;
+  uint64_t number;
+};
+
+/// Splits `x1` and `x_1`.
+std::optional<Suffixed> splitSuffix(std::string_view name);
+
+}  // namespace serialab::notation

@@ -1,0 +1,109 @@
+#include <algorithm>
+
+#include "notation/schedules.hpp"
+
+namespace serialab::notation {
+namespace {
+
+using Set = ankerl::unordered_dense::set<uint64_t>;
+
+/// Those of the transactions that are in this schedule; the text may have others.
+std::vector<TxnId> present(const Names& names, const std::vector<Mention>& mentions) {
+  std::vector<TxnId> txns;
+  for (const Mention& mention : mentions) {
+    if (const TxnId txn = findTxn(names, mention.txn); txn != noTxn) txns.push_back(txn);
+  }
+  return txns;
+}
+
+void addProposedOrder(const Syntax& syntax, Program& program) {
+  for (const std::vector<Mention>& chain : syntax.orders) {
+    const std::vector<TxnId> txns = present(program.names, chain);
+    for (size_t i = 1; i < txns.size(); ++i) program.proposedOrder.push_back({txns[i - 1], txns[i]});
+  }
+}
+
+void addSessions(const Syntax& syntax, Program& program) {
+  Set seen;
+  for (const std::vector<Mention>& session : syntax.sessions) {
+    for (const auto& [txn, span] : session) {
+      if (!seen.insert(txn).second) throw InputError{txnName(txn) + " is already in a session.", span};
+    }
+    std::vector<TxnId> txns = present(program.names, session);
+    if (!txns.empty()) program.sessions.push_back(std::move(txns));
+  }
+}
+
+void addTimestamps(const Syntax& syntax, Program& program) {
+  if (syntax.timestamps.empty()) return;
+  Set txns;
+  Set timestamps;
+  IdVector<TxnId, int64_t>& given = program.conventions.givenTimestamps;
+  given.resize(program.transactions.size());
+  for (const auto& [mention, timestamp] : syntax.timestamps) {
+    if (!txns.insert(mention.txn).second)
+      throw InputError{txnName(mention.txn) + " already has a timestamp.", mention.span};
+    if (!timestamps.insert(timestamp).second) {
+      throw InputError{"Another transaction already has the timestamp " + std::to_string(timestamp) + ".",
+                       mention.span};
+    }
+    if (const TxnId txn = findTxn(program.names, mention.txn); txn != noTxn) given[txn] = timestamp;
+  }
+  for (uint64_t txn : program.names.txnNumbers) {
+    if (txns.contains(txn)) continue;
+    throw InputError{"Expected a timestamp for " + txnName(txn) + " too.", syntax.setting("timestamps")->valueSpan};
+  }
+}
+
+void addVersionOrder(const std::vector<VersionChain>& chains, const IdVector<ItemId, ItemId>& itemOfName,
+                     Program& program) {
+  if (chains.empty()) return;
+  const Writers writers(program);
+  for (const VersionChain& chain : chains) {
+    const ItemId item = itemOfName[chain.versions[0].name];
+    if (item == noItem) throw InputError{"No step reads or writes this item.", chain.versions[0].span};
+    std::optional<TxnId> older;
+    for (const auto& [name, number, span] : chain.versions) {
+      if (itemOfName[name] != item) throw InputError{"Expected another version of " + program.names(item) + ".", span};
+      const TxnId newer = writers.of(item, number, span);
+      if (older && newer == noTxn) throw InputError{"The initial version comes before all others.", span};
+      if (older) program.versionOrder.push_back({item, *older, newer});
+      older = newer;
+    }
+  }
+}
+
+}  // namespace
+
+TxnId findTxn(const Names& names, uint64_t number) {
+  const auto found = std::ranges::lower_bound(names.txnNumbers, number);
+  return found != names.txnNumbers.end() && *found == number ? TxnId(found - names.txnNumbers.begin()) : noTxn;
+}
+
+Writers::Writers(const Program& program) : names_(program.names) {
+  for (StatementRef ref : program.arrivals) {
+    if (program[ref].writes()) written_.emplace(program[ref].item, ref.txn);
+  }
+}
+
+TxnId Writers::of(ItemId item, uint64_t number, Span span) const {
+  const TxnId txn = findTxn(names_, number);
+  if (written_.contains({item, txn})) return txn;
+  if (number == 0) return noTxn;
+  throw InputError{"This names " + txnName(number) + "’s version of " + names_(item) + ", but " + txnName(number) +
+                       " never writes " + names_(item) + ".",
+                   span};
+}
+
+void addOrders(const Syntax& syntax, const Section& schedule, const IdVector<ItemId, ItemId>& itemOfName,
+               Program& program) {
+  addProposedOrder(syntax, program);
+  addSessions(syntax, program);
+  addTimestamps(syntax, program);
+  std::vector<VersionChain> chains = syntax.sections[0].versionOrder;
+  if (&schedule != syntax.sections.data())
+    chains.insert(chains.end(), schedule.versionOrder.begin(), schedule.versionOrder.end());
+  addVersionOrder(chains, itemOfName, program);
+}
+
+}  // namespace serialab::notation

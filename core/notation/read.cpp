@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <span>
+
+#include "notation/limits.hpp"
+#include "notation/schedules.hpp"
+
+namespace serialab::notation {
+namespace {
+
+void requireMentionsExist(const Syntax& syntax, const std::vector<Program>& schedules) {
+  const auto require = [&](const Mention& mention) {
+    if (std::ranges::any_of(schedules, [&](const Program& each) { return findTxn(each.names, mention.txn) != noTxn; }))
+      return;
+    throw InputError{txnName(mention.txn) + " has no step in the schedule.", mention.span};
+  };
+  for (const std::vector<Mention>& chain : syntax.orders) std::ranges::for_each(chain, require);
+  for (const std::vector<Mention>& session : syntax.sessions) std::ranges::for_each(session, require);
+}
+
+/// `READ(A, t)` reads into a variable, and must not pass for a read of two items.
+void checkLocals(Syntax& syntax) {
+  if (syntax.locals.empty()) return;
+  ankerl::unordered_dense::set<ItemId> items;
+  for (const Section& section : syntax.sections) {
+    for (const Entry& entry : section.entries) {
+      if (entry.statement.takesPosition()) items.insert(entry.statement.item);
+    }
+  }
+  const Names& names = syntax.symbols.names();
+  for (const Term& local : syntax.locals) {
+    if (!items.contains(local.name)) continue;
+    throw InputError{"Expected a value or a variable after the comma, but " + names(local.name) +
+                         " is an item. Give each item a step of its own.",
+                     local.span};
+  }
+  const Term& first = syntax.locals[0];
+  syntax.noteOnce(names(first.name) + " is read as the transaction’s own variable, not as a second item.", first.span);
+}
+
+/// The sections that are schedules. A label with nothing under it is only a heading.
+std::vector<Section*> schedulesOf(Syntax& syntax) {
+  std::vector<Section*> found;
+  for (Section& section : std::span(syntax.sections).subspan(1)) {
+    if (!section.entries.empty()) {
+      found.push_back(&section);
+    } else if (!section.versionOrder.empty()) {
+      std::vector<VersionChain>& chains = (found.empty() ? syntax.sections[0] : *found.back()).versionOrder;
+      chains.insert(chains.end(), section.versionOrder.begin(), section.versionOrder.end());
+      section.versionOrder.clear();
+    }
+  }
+  if (found.empty()) found.push_back(syntax.sections.data());
+  return found;
+}
+
+}  // namespace
+
+Document readSchedules(Syntax& syntax) {
+  const std::vector<Section*> schedules = schedulesOf(syntax);
+  Section& unlabelled = syntax.sections[0];
+  const bool hasPrograms = schedules[0] != &unlabelled && !unlabelled.entries.empty();
+  if (hasPrograms) {
+    std::vector<Section*> all = schedules;
+    all.insert(all.begin(), &unlabelled);
+    resolveSuffixes(syntax, all);
+  }
+  Document document;
+  size_t statements = 0;
+  const Section noPrograms;
+  for (Section* schedule : schedules) {
+    if (!hasPrograms) resolveSuffixes(syntax, {schedule});
+    const std::vector<Placed> placed = arrange(syntax, hasPrograms ? unlabelled : noPrograms, *schedule);
+    if (std::ranges::none_of(placed, [](const Placed& each) {
+          return each.entry->statement.kind < StatementKind::Assign ||
+                 each.entry->statement.kind == StatementKind::Lock;
+        })) {
+      throw InputError{"There are no steps yet. Write a schedule such as r1(x) w2(x) c1 c2.", schedule->span};
+    }
+    statements += placed.size();
+    if (statements > limits::steps) throw tooManySteps(schedule->span);
+    document.schedules.push_back(build(syntax, *schedule, placed));
+  }
+  requireMentionsExist(syntax, document.schedules);
+  checkLocals(syntax);
+  document.notices = syntax.notices;
+  return document;
+}
+
+Document read(std::string_view text) {
+  Syntax syntax = parse(Source(text), Purpose::Reading);
+  return readSchedules(syntax);
+}
+
+}  // namespace serialab::notation

@@ -1,0 +1,174 @@
+#include <algorithm>
+
+#include "notation/conventions.hpp"
+#include "notation/grammar.hpp"
+
+namespace serialab::notation {
+namespace {
+
+bool takeComma(Cursor& cursor) { return (cursor.take(',') || cursor.take(';')) && !cursor.atEnd(); }
+
+/// A word that may hold hyphens, such as `on-demand`.
+std::string_view dashedWord(Cursor& cursor) {
+  const std::string_view rest = cursor.rest();
+  return {rest.begin(), std::ranges::find_if_not(rest, [](char c) { return isNamePart(c) || c == '-'; })};
+}
+
+/// The place of the next word among `words`.
+size_t expectOneOf(Cursor& cursor, const std::vector<std::string_view>& words, std::string_view otherwise = {}) {
+  const std::string word = lowered(dashedWord(cursor));
+  const auto found = std::ranges::find(words, word);
+  if (!word.empty() && found != words.end()) {
+    cursor.skip(word.size(), TokenKind::Keyword);
+    return found - words.begin();
+  }
+  std::string choices;
+  for (std::string_view each : words) {
+    if (!each.empty())
+      choices += (choices.empty() ? "" : each == words.back() && otherwise.empty() ? " or " : ", ") + quoted(each);
+  }
+  cursor.expected(choices + std::string(otherwise), words);
+}
+
+/// Starts a setting whose value is the rest of the line, so that it can be replaced even if it proves wrong.
+Setting& addSetting(Cursor cursor, std::string_view name, Span keyword) {
+  const uint32_t begin = cursor.here();
+  cursor.skip(cursor.rest().size());
+  const Span value = cursor.spanFrom(begin);
+  std::vector<Setting>& settings = cursor.syntax().settings;
+  const bool repeated = cursor.syntax().setting(name) != nullptr;
+  Setting& setting = settings.emplace_back(Setting{std::string(name), {}, value, {keyword.begin, value.end}});
+  if (repeated)
+    throw InputError{"An earlier line already sets " + quoted(name) + ". Keep one of the two.", setting.span};
+  for (char c : cursor.textFrom(begin)) {
+    if (!isBlank(c) || !setting.value.ends_with(' ')) setting.value += isBlank(c) ? ' ' : c;
+  }
+  return setting;
+}
+
+void title(Cursor& cursor, Span keyword) {
+  // From the original, since a title keeps its typography, and a # in it starts no comment.
+  const std::string_view original = cursor.source().original();
+  const size_t end = lineEnd(original, keyword.end);
+  std::string_view text = original.substr(keyword.end, end - keyword.end);
+  text.remove_prefix(std::min(text.find_first_not_of(" \t:"), text.size()));
+  cursor.syntax().title = text.substr(0, text.find_last_not_of(" \t") + 1);
+  cursor.skip(cursor.rest().size());
+  const Span span{static_cast<uint32_t>(end - text.size()), static_cast<uint32_t>(end)};
+  if (!text.empty()) cursor.syntax().tokens.push_back({TokenKind::Text, span});
+}
+
+std::vector<ItemId> members(Cursor& cursor) {
+  std::vector<ItemId> names;
+  if (cursor.take('}')) return names;
+  do {
+    names.push_back(cursor.expectName("the name of an item"));
+  } while (cursor.take(','));
+  cursor.expect('}', "after the members");
+  return names;
+}
+
+void init(Cursor& cursor, Span /*keyword*/) {
+  do {
+    const uint32_t begin = cursor.here();
+    Initial initial{cursor.expectName("the name of an item"), cursor.spanFrom(begin)};
+    if (!cursor.take(":=")) cursor.expect('=', "and a value");
+    if (cursor.take('{')) {
+      initial.members = members(cursor);
+    } else {
+      initial.value = cursor.expectInteger();
+    }
+    cursor.syntax().initials.push_back(std::move(initial));
+  } while (takeComma(cursor) || isLetter(cursor.peek()));
+}
+
+void invariant(Cursor& cursor, Span /*keyword*/) {
+  const uint32_t begin = cursor.here();
+  cursor.syntax().invariants.push_back(
+      {readExpression(cursor), std::string(cursor.textFrom(begin)), cursor.spanFrom(begin)});
+}
+
+void protocol(Cursor& cursor, Span keyword) {
+  Setting& setting = addSetting(cursor, "protocol", keyword);
+  setting.value = lowered(setting.value);
+  if (cursor.atEnd()) cursor.expected("a protocol, such as 2pl");
+  cursor.skip(cursor.rest().find_last_not_of(" \t") + 1, TokenKind::Text);
+}
+
+void order(Cursor& cursor, Span /*keyword*/) {
+  do {
+    std::vector<Mention> chain{cursor.expectTxn()};
+    while (cursor.take("<<") || cursor.take('<') || cursor.take("->")) chain.push_back(cursor.expectTxn());
+    if (chain.size() == 1) cursor.expected("“<” and a later transaction");
+    cursor.syntax().orders.push_back(std::move(chain));
+  } while (takeComma(cursor));
+}
+
+void session(Cursor& cursor, Span /*keyword*/) {
+  std::vector<Mention> txns;
+  do {
+    txns.push_back(cursor.expectTxn());
+  } while (cursor.take(',') || cursor.take('<') || cursor.take("->") || isLetter(cursor.peek()));
+  cursor.syntax().sessions.push_back(std::move(txns));
+}
+
+void givenTimestamps(Cursor& cursor) {
+  cursor.syntax().conventions.timestamps = Conventions::Timestamps::Given;
+  do {
+    const Mention mention = cursor.expectTxn();
+    cursor.expect('=', "and a timestamp");
+    cursor.syntax().timestamps.push_back({mention, cursor.expectInteger()});
+  } while (takeComma(cursor) || isLetter(cursor.peek()));
+}
+
+void convention(Cursor& cursor, Span keyword) {
+  std::vector<std::string_view> words;
+  for (const Convention& each : conventions()) words.push_back(each.id);
+  const Convention& chosen = conventions()[expectOneOf(cursor, words)];
+  if (!cursor.take('=')) cursor.take(':');
+  Setting& setting = addSetting(cursor, chosen.id, keyword);
+  const bool timestamps = chosen.id == "timestamps";
+  if (timestamps && cursor.probe().takeTxn()) return givenTimestamps(cursor);
+  words.clear();
+  for (const ConventionValue& value : chosen.values) words.push_back(value.word);
+  const size_t value = expectOneOf(cursor, words, timestamps ? " or a list such as T1=5, T2=3" : "");
+  setting.value = words[value];
+  chosen.set(cursor.syntax().conventions, value);
+}
+
+struct Keyword {
+  std::string_view word;
+  void (*read)(Cursor&, Span keyword);
+};
+
+constexpr Keyword keywords[] = {{"title", title},          {"init", init},   {"invariant", invariant},
+                                {"protocol", protocol},    {"order", order}, {"session", session},
+                                {"convention", convention}};
+
+const Keyword* takeKeyword(Cursor& cursor) {
+  const Keyword* found =
+      std::ranges::find_if(keywords, [&](const Keyword& each) { return cursor.takeKeyword(each.word); });
+  return found == std::end(keywords) ? nullptr : found;
+}
+
+}  // namespace
+
+bool startsKeywordLine(Cursor cursor) {
+  cursor = cursor.probe();
+  return takeKeyword(cursor) && !cursor.take(":=") && !cursor.take('=');
+}
+
+void readKeywordLine(Cursor& cursor) {
+  const uint32_t begin = cursor.here();
+  const Keyword& keyword = *takeKeyword(cursor);
+  const Span span = cursor.spanFrom(begin);
+  cursor.take(':');
+  keyword.read(cursor, span);
+  if (!cursor.take(';')) cursor.take('.');
+  if (!cursor.atEnd()) cursor.expected("the end of the " + quoted(keyword.word) + " line");
+  const std::string text =
+      keyword.read == title ? "title " + cursor.syntax().title : std::string(cursor.textFrom(begin));
+  cursor.syntax().keywordLines.push_back({text, cursor.spanFrom(begin)});
+}
+
+}  // namespace serialab::notation

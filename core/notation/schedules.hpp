@@ -1,0 +1,44 @@
+#pragma once
+
+#include "notation/notation.hpp"
+#include "notation/syntax.hpp"
+
+namespace serialab::notation {
+
+/// A statement at its place in a schedule.
+struct Placed {
+  const Entry* entry;
+  const Entry* mention;  ///< Where the schedule gives it that place, which may add a value or a version.
+};
+
+/// The statements in the order that `schedule` gives, with those of the `programs` that its steps stand for.
+std::vector<Placed> arrange(Syntax& syntax, const Section& programs, const Section& schedule);
+
+/// Rewrites each `x1` as `x@1` in a schedule whose suffixes are versions. Returns whether they are.
+bool resolveSuffixes(Syntax& syntax, std::vector<Section*> sections);
+
+/// Gives the statements their ids and meaning, and checks them.
+Program build(Syntax& syntax, const Section& schedule, const std::vector<Placed>& statements);
+
+/// Adds what the `order`, `session` and `convention` lines and the version order say about the transactions.
+void addOrders(const Syntax& syntax, const Section& schedule, const IdVector<ItemId, ItemId>& itemOfName,
+               Program& program);
+
+/// Also settles the suffixes in `syntax`.
+Document readSchedules(Syntax& syntax);
+
+/// The id of the transaction with that number, or noTxn.
+TxnId findTxn(const Names& names, uint64_t number);
+
+/// Whose version `x@number` is: noTxn for the initial state. Throws InputError if that transaction writes no x.
+class Writers {
+ public:
+  explicit Writers(const Program& program);
+  TxnId of(ItemId item, uint64_t number, Span span) const;
+
+ private:
+  const Names& names_;
+  ankerl::unordered_dense::set<std::pair<ItemId, TxnId>> written_;
+};
+
+}  // namespace serialab::notation

@@ -1,0 +1,262 @@
+#include "notation/source.hpp"
+
+#include <utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "notation/limits.hpp"
+
+namespace serialab::notation {
+namespace {
+
+struct Symbol {
+  std::u32string_view characters;
+  std::string_view plain;
+};
+
+constexpr Symbol symbols[] = {
+    {U"\u00A0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000", " "},
+    {U"\uFEFF\u00AD\u200B\u200C\u200D\u200E\u200F\u202A\u202B\u202C\u2060\u2061\u2062\u2063\uFE0F", ""},
+    {U"\u0085\u2028\u2029", "\n"},
+    {U"‐‑‒–—―−﹣─━═┄┈", "-"},
+    {U"→⟶⇒⟹➔➜➝➞⇾↦\uF0AE\uF0E0", "->"},
+    {U"←⟵≔\uF0AC\uF0DF", ":="},
+    {U"⟨〈〈‹≺", "<"},
+    {U"⟩〉〉›", ">"},
+    {U"≪«", "<<"},
+    {U"≤⩽", "<="},
+    {U"≥⩾", ">="},
+    {U"≠", "!="},
+    {U"×∗·⋅", "*"},
+    {U"÷∕", "/"},
+    {U"∧", " and "},
+    {U"∨", " or "},
+    {U"¬", " not "},
+    {U"∈", " in "},
+    {U"│┃║∣", "|"},
+    {U"┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬╞╡╪", "+"},
+    {U"、•◦▪●\uF0B7\uF0A7", ","},
+    {U"。", "."},
+    {U"…⋯⋮", "..."},
+    {U"′’‘", "'"},
+    {U"“”„", "\""},
+    {U"【", "["},
+    {U"】", "]"},
+    {U"∶", ":"},
+    {U"\u037E", ";"},
+    {U"ℎ", "h"},
+    {U"ℓ", "l"},
+    {U"ﬁ", "fi"},
+    {U"ﬂ", "fl"},
+    {U"ﬀ", "ff"},
+};
+
+/// Markdown's and HTML's.
+constexpr std::pair<std::string_view, std::string_view> markup[] = {
+    {"**", ""},     {"`", ""},       {"$", ""},     {"~", " "},    {"<sub>", ""},    {"</sub>", ""}, {"<br>", ";"},
+    {"<br/>", ";"}, {"&nbsp;", " "}, {"&lt;", "<"}, {"&gt;", ">"}, {"&rarr;", "->"}, {"\f", "\n"},   {"\v", "\n"},
+};
+
+struct Command {
+  std::string_view names;  ///< Each between spaces.
+  std::string_view plain;
+  int droppedArguments = 0;
+};
+
+/// An argument that is not dropped stays, without its braces.
+constexpr Command commands[] = {
+    {" text textbf textit texttt textsf textsc textrm emph mathrm mathit mathbf mathsf mathtt mathcal mathop mbox "
+     "operatorname underline boldsymbol textsubscript ensuremath bf it tt rm sf sc small footnotesize scriptsize large "
+     "centering displaystyle left right big bigl bigr hline toprule midrule bottomrule noindent item ( ) [ ] ! ",
+     ""},
+    {" textcolor color cellcolor rowcolor cline cmidrule label caption end vspace phantom hphantom ", "", 1},
+    {" begin multicolumn ", "", 2},
+    {" hspace ", " ", 1},
+    {" , ; : quad qquad enspace space thinspace ", " "},
+    {" \\ newline tabularnewline cr ", "\n"},
+    {" rightarrow to longrightarrow Rightarrow mapsto ", "->"},
+    {" leftarrow gets coloneqq ", ":="},
+    {" langle lt prec ", "<"},
+    {" rangle gt ", ">"},
+    {" ll ", "<<"},
+    {" le leq ", "<="},
+    {" ge geq ", ">="},
+    {" ne neq ", "!="},
+    {" times cdot ast ", "*"},
+    {" dots ldots cdots vdots ", "..."},
+    {" colon ", ":"},
+    {" prime ", "'"},
+    {" { lbrace ", "{"},
+    {" } rbrace ", "}"},
+    {" _ ", "_"},
+};
+
+/// The ASCII character of which `c` is a subscript, full-width or mathematical form.
+std::optional<char> asciiForm(char32_t c) {
+  if (c >= U'₀' && c <= U'₉') return '0' + (c - U'₀');
+  if (c >= U'！' && c <= U'～') return '!' + (c - U'！');
+  if (c >= U'𝟎' && c <= U'𝟿') return '0' + (c - U'𝟎') % 10;
+  if (c < U'𝐀' || c > U'𝚣') return {};
+  const char32_t letter = (c - U'𝐀') % 52;
+  return letter < 26 ? 'A' + letter : 'a' + (letter - 26);
+}
+
+/// By block: whatever is not punctuation, a symbol, an emoji or for private use.
+bool canBeInName(char32_t c) {
+  return c >= 0xC0 && (c < 0x2000 || c >= 0x2C00) && (c < 0x3000 || c >= 0x3005) && (c < 0x3008 || c >= 0x3021) &&
+         (c < 0xE000 || c >= 0xF900) && (c < 0xFFF0 || c > 0xFFFF) && (c < 0x1F000 || c >= 0x20000);
+}
+
+/// The bytes that need no second look.
+constexpr auto ordinary = [] {
+  std::array<bool, 256> table{};
+  for (char c = ' '; c < '~'; ++c) table[c] = std::string_view("#/%\\{}*`$<&").find(c) == std::string_view::npos;
+  table['\n'] = table['\t'] = true;
+  return table;
+}();
+
+void requireReadable(std::string_view text) {
+  if (text.size() > limits::textBytes) {
+    throw InputError{"The text is longer than the limit of " + std::to_string(limits::textBytes / 1'000'000) + " MB."};
+  }
+  // UTF-16 is valid UTF-8 as long as it holds only ASCII and zero bytes.
+  const size_t bad = std::min(utf8::find_invalid(text), text.find('\0'));
+  if (bad == std::string_view::npos) return;
+  const auto at = static_cast<uint32_t>(bad);
+  throw InputError{"This text is not UTF-8. It may be UTF-16 or Latin-1; save it again as UTF-8.", {at, at + 1}};
+}
+
+/// Past the group that opens at `at`, if one does and it closes soon.
+size_t skipGroup(std::string_view text, size_t at, char open, char close) {
+  constexpr size_t longestGroup = 400;
+  int depth = 0;
+  for (size_t i = at; i < std::min(text.size(), at + longestGroup) && text[at] == open; ++i) {
+    depth += text[i] == open ? 1 : text[i] == close ? -1 : 0;
+    if (depth == 0) return i + 1;
+  }
+  return at;
+}
+
+}  // namespace
+
+size_t lineEnd(std::string_view text, size_t at) {
+  while (at < text.size() && text[at] != '\n' && text[at] != '\r') ++at;
+  return at;
+}
+
+Source::Source(std::string_view original) : original_(original), latex_(original.find('\\') != std::string_view::npos) {
+  requireReadable(original);
+  text_.reserve(original.size() + 1);
+  for (size_t at = 0; at < original.size();) {
+    size_t end = at;
+    while (end < original.size() && ordinary[static_cast<unsigned char>(original[end])]) ++end;
+    text_.append(original, at, end - at);
+    at = end < original.size() ? cleanAt(end) : end;
+  }
+  replace(original.size(), original.size(), "\n");
+}
+
+size_t Source::replace(size_t begin, size_t end, std::string_view with) {
+  const auto at = static_cast<uint32_t>(text_.size());
+  text_ += with;
+  if (with.size() != end - begin) {
+    replacements_.push_back(
+        {{at, static_cast<uint32_t>(text_.size())}, {static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}});
+  }
+  return end;
+}
+
+bool Source::startsComment(size_t at) const {
+  const std::string_view rest = original_.substr(at);
+  if (rest[0] == '%') return latex_ && (at == 0 || !isNamePart(original_[at - 1]));
+  if (rest[0] != '#') return rest.starts_with("//") || rest.starts_with("```");
+  // It may also head a table's column of row numbers.
+  const size_t next = rest.find_first_not_of(' ', 1);
+  const bool afterBar = original_.substr(0, at).ends_with("| ") || original_.substr(0, at).ends_with('|');
+  const bool headsColumn = (afterBar && next != std::string_view::npos && rest[next] == '|') ||
+                           rest.starts_with("#\tT1\t") || rest.starts_with("#,T1,");
+  return !headsColumn;
+}
+
+size_t Source::cleanAt(size_t at) {
+  const std::string_view rest = original_.substr(at);
+  if (rest[0] == '\r') return replace(at, at + (rest.starts_with("\r\n") ? 2 : 1), "\n");
+  if (rest[0] == '\\') return cleanCommand(at);
+  if ((rest[0] & 0x80) != 0) return cleanCharacter(at);
+  if (startsComment(at)) {
+    const size_t end = lineEnd(original_, at);
+    if (rest[0] == '`') {
+      typeset_ = true;
+      return replace(at, std::min(original_.find_first_not_of('`', at), end), "");
+    }
+    comments_.push_back({static_cast<uint32_t>(at), static_cast<uint32_t>(end)});
+    return replace(at, end, "");
+  }
+  for (const auto& [written, plain] : markup) {
+    if (!rest.starts_with(written)) continue;
+    typeset_ = true;
+    return replace(at, at + written.size(), plain);
+  }
+  // Once there is LaTeX, braces only group; those of a set are then written \{ and \}.
+  if (rest[0] == '{') braceIsMarkup_.push_back(text_.ends_with('_') || (latex_ && !text_.ends_with("= ")));
+  bool dropped = false;
+  if ((rest[0] == '{' || rest[0] == '}') && !braceIsMarkup_.empty()) {
+    dropped = braceIsMarkup_.back();
+    if (rest[0] == '}') braceIsMarkup_.pop_back();
+  }
+  typeset_ |= dropped;
+  return replace(at, at + 1, dropped ? "" : rest.substr(0, 1));
+}
+
+size_t Source::cleanCommand(size_t at) {
+  typeset_ = true;
+  size_t end = at + 1;
+  while (end < original_.size() && isAsciiLetter(original_[end])) ++end;
+  if (end == at + 1) {
+    if (end == original_.size() || original_[end] <= ' ') return replace(at, end, " ");
+    ++end;
+  }
+  const std::string name = " " + std::string(original_.substr(at + 1, end - at - 1)) + " ";
+  for (const Command& command : commands) {
+    if (command.names.find(name) == std::string_view::npos) continue;
+    for (int i = 0; i < command.droppedArguments; ++i)
+      end = skipGroup(original_, skipGroup(original_, end, '[', ']'), '{', '}');
+    if (command.plain == "\n") end = skipGroup(original_, end, '[', ']');
+    return replace(at, end, command.plain);
+  }
+  return replace(at, at + 1, "\\");
+}
+
+size_t Source::cleanCharacter(size_t at) {
+  const char* next = original_.data() + at;
+  const char32_t c = utf8::unchecked::next(next);
+  const size_t end = next - original_.data();
+  for (const Symbol& symbol : symbols) {
+    if (symbol.characters.find(c) == std::u32string_view::npos) continue;
+    typeset_ |= symbol.plain.find_first_not_of(" \n") != std::string_view::npos;
+    return replace(at, end, symbol.plain);
+  }
+  const std::optional<char> ascii = asciiForm(c);
+  if (!ascii && canBeInName(c)) return replace(at, end, original_.substr(at, end - at));
+  typeset_ = true;
+  return replace(at, end, std::string(1, ascii.value_or(strayCharacter)));
+}
+
+Span Source::locate(Span cleaned) const {
+  // Text that was dropped at either edge stays outside the span.
+  const auto place = [&](uint32_t at, bool isEnd) {
+    const auto after = std::ranges::partition_point(replacements_, [&](const Replacement& each) {
+      return isEnd ? each.cleaned.begin < at : each.cleaned.begin <= at;
+    });
+    if (after == replacements_.begin()) return at;
+    const Replacement& last = after[-1];
+    if (at >= last.cleaned.end) return last.original.end + (at - last.cleaned.end);
+    return isEnd ? last.original.end : last.original.begin;
+  };
+  const uint32_t end = place(cleaned.end, true);
+  return {cleaned.begin == cleaned.end ? end : place(cleaned.begin, false), end};
+}
+
+}  // namespace serialab::notation

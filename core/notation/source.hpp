@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/diagnostic.hpp"
+
+namespace serialab::notation {
+
+/// The text with its typography taken off, so that the grammar sees one spelling of each symbol: `$𝑟_{1}（x）$` is
+/// `r_1(x)`. Comments are gone, each line ends in '\n', and only the letters of names are beyond ASCII.
+class Source {
+ public:
+  /// Throws InputError if the text is too long or not UTF-8.
+  explicit Source(std::string_view original);
+
+  std::string_view original() const { return original_; }
+  const std::string& text() const { return text_; }
+  /// In the original.
+  const std::vector<Span>& comments() const { return comments_; }
+  /// Whether more than white space and comments had to change.
+  bool typeset() const { return typeset_; }
+
+  /// Where a stretch of `text()` is in the original.
+  Span locate(Span cleaned) const;
+  std::string_view originalOf(Span span) const { return original_.substr(span.begin, span.end - span.begin); }
+
+ private:
+  struct Replacement {
+    Span cleaned;
+    Span original;
+  };
+
+  size_t cleanAt(size_t at);
+  size_t cleanCommand(size_t at);
+  size_t cleanCharacter(size_t at);
+  size_t replace(size_t begin, size_t end, std::string_view with);
+  bool startsComment(size_t at) const;
+
+  std::string_view original_;
+  std::string text_;
+  std::vector<Span> comments_;
+  std::vector<Replacement> replacements_;
+  std::vector<bool> braceIsMarkup_;  ///< For each open brace.
+  bool latex_ = false;
+  bool typeset_ = false;
+};
+
+/// Where the line that holds `at` ends, before its line ending.
+size_t lineEnd(std::string_view text, size_t at);
+
+inline bool isDigit(char c) { return c >= '0' && c <= '9'; }
+inline bool isAsciiLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+inline bool isLetter(char c) { return isAsciiLetter(c) || (c & 0x80) != 0; }
+inline bool isNamePart(char c) { return isLetter(c) || isDigit(c) || c == '_'; }
+inline bool isBlank(char c) { return c == ' ' || c == '\t'; }
+inline char lowerCase(char c) { return isAsciiLetter(c) ? static_cast<char>(c | 0x20) : c; }
+
+/// Stands in `Source::text()` for a character that is neither a letter nor a known symbol.
+inline constexpr char strayCharacter = '?';
+
+}  // namespace serialab::notation

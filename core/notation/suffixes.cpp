@@ -1,0 +1,103 @@
+#include "notation/grammar.hpp"
+#include "notation/schedules.hpp"
+
+namespace serialab::notation {
+namespace {
+
+std::optional<Suffixed> suffixOf(const Syntax& syntax, ItemId name) {
+  return name == noItem ? std::nullopt : splitSuffix(syntax.symbols.names()(name));
+}
+
+bool isAccess(const Entry& entry) { return !entry.bare && entry.statement.kind < StatementKind::Commit; }
+
+struct Survey {
+  const Entry* firstSuffixed = nullptr;
+  bool writes = false;
+  bool eachWriteIsOwn = true;
+};
+
+Survey survey(const Syntax& syntax, const std::vector<Section*>& sections) {
+  Survey found;
+  for (const Section* section : sections) {
+    for (const Entry& entry : section->entries) {
+      if (!isAccess(entry)) continue;
+      const std::optional<Suffixed> suffixed = suffixOf(syntax, entry.statement.item);
+      if (suffixed && !found.firstSuffixed) found.firstSuffixed = &entry;
+      found.writes |= entry.statement.writes();
+      // In `x1@2` the version is already given.
+      if (entry.statement.writes() ? !suffixed || suffixed->number != entry.txn : suffixed && entry.version) {
+        found.eachWriteIsOwn = false;
+      }
+      if (found.firstSuffixed && !found.eachWriteIsOwn) return found;
+    }
+  }
+  return found;
+}
+
+ItemId baseOf(Syntax& syntax, const Suffixed& suffixed, Span span) {
+  return syntax.symbols.intern(std::string(suffixed.base), span, syntax.notices);
+}
+
+/// Elsewhere than in a step, a suffix goes only from the name of an item, not from that of a variable.
+void stripIfItem(Syntax& syntax, ItemId& name, const ankerl::unordered_dense::set<ItemId>& items) {
+  const std::optional<Suffixed> suffixed = suffixOf(syntax, name);
+  const std::optional<ItemId> base = suffixed ? syntax.symbols.find(suffixed->base) : std::nullopt;
+  if (base && items.contains(*base)) name = *base;
+}
+
+void rewrite(Syntax& syntax, const std::vector<Section*>& sections) {
+  ankerl::unordered_dense::set<ItemId> items;
+  for (Section* section : sections) {
+    for (Entry& entry : section->entries) {
+      Statement& statement = entry.statement;
+      const std::optional<Suffixed> suffixed = suffixOf(syntax, statement.item);
+      if (!isAccess(entry) || !suffixed || entry.version) continue;
+      const bool ownWrite = statement.writes() && suffixed->number == entry.txn;
+      if (!ownWrite) entry.version = suffixed->number;
+      statement.item = baseOf(syntax, *suffixed, statement.span);
+      items.insert(statement.item);
+    }
+  }
+  for (Section* section : sections) {
+    for (Entry& entry : section->entries) {
+      if (!isAccess(entry)) stripIfItem(syntax, entry.statement.item, items);
+      for (Term& term : entry.statement.guard) stripIfItem(syntax, term.name, items);
+      for (Term& term : entry.statement.value) stripIfItem(syntax, term.name, items);
+    }
+  }
+  for (Initial& initial : syntax.initials) {
+    const ItemId written = initial.name;
+    stripIfItem(syntax, initial.name, items);
+    if (initial.name == written) continue;
+    const Names& names = syntax.symbols.names();
+    throw InputError{
+        "Expected " + names(initial.name) + " here, since " + names(written) + " is read as a version of it.",
+        initial.span};
+  }
+}
+
+}  // namespace
+
+bool resolveSuffixes(Syntax& syntax, std::vector<Section*> sections) {
+  using enum Conventions::Suffix;
+  const Conventions::Suffix convention = syntax.conventions.suffix;
+  if (convention == Item) return false;
+  const Survey found = survey(syntax, sections);
+  if (!found.firstSuffixed) return false;
+  const bool versions = convention == Version || (found.writes && found.eachWriteIsOwn);
+  if (convention == Auto) {
+    const Statement& example = found.firstSuffixed->statement;
+    const std::string& name = syntax.symbols.names()(example.item);
+    const std::string base(splitSuffix(name)->base);
+    syntax.noteOnce(versions ? name + " is read as a version of " + base + ", since each write ends in its own " +
+                                   "transaction’s number. If it is an item, add the line “convention suffix item”."
+                             : name + " is read as an item. If it is a version of " + base +
+                                   ", add the line “convention suffix version”.",
+                    example.span);
+  }
+  if (versions) rewrite(syntax, sections);
+  syntax.respelled |= versions;
+  return versions;
+}
+
+}  // namespace serialab::notation
