@@ -64,6 +64,10 @@ struct History {
   uint32_t itemCount() const { return names.items.size(); }
   IdRange<TxnId> txns() const { return names.txnNumbers.ids(); }
   TxnId txnOf(StepId step) const { return step == noStep ? noTxn : steps[step].txn; }
+  /// Whether this is the last of the steps that one written step became.
+  bool endsPosition(StepId step) const {
+    return indexOf(step) + 1 == steps.size() || steps[StepId{indexOf(step) + 1}].position != steps[step].position;
+  }
 };
 
 }  // namespace serialab

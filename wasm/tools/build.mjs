@@ -20,7 +20,7 @@ export const clangTool = (name) => join(toolchain('clang'), 'bin', name);
  */
 function configure(folder, settings, env) {
   const args = [
-    ...['-S', root, '-B', folder, '-G', 'Ninja', '--log-level=WARNING', '-Wno-dev'],
+    ...['-S', root, '-B', folder, '-G', 'Ninja', '--log-level=WARNING'],
     `-DCMAKE_MAKE_PROGRAM=${cmakeTool('ninja')}`,
     `-DCMAKE_PREFIX_PATH=${toolchain('libraries')}`,
     ...settings,

@@ -1,2 +1,50 @@
 #!/usr/bin/env node
-export {};
+import { parseArgs } from 'node:util';
+import { load } from '../index.js';
+import { commands, ExitStatus, options } from './commands.js';
+import { help } from './help.js';
+import { manifest, UsageError } from './input.js';
+import { printError } from './terminal.js';
+
+function parse() {
+  try {
+    return parseArgs({ options, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError((error as Error).message);
+  }
+}
+
+async function main(): Promise<ExitStatus> {
+  const { values, positionals } = parse();
+  const [name, ...files] = positionals;
+  if (values.version) {
+    console.log(manifest().version);
+    return ExitStatus.done;
+  }
+  const lab = await load();
+  if (values.help || name === 'help') {
+    console.log(help(lab.catalog()));
+    return ExitStatus.done;
+  }
+  const command = commands.find((each) => each.name === name);
+  if (!command) {
+    const known = commands.map((each) => each.name).join(', ');
+    throw new UsageError(`${name ? `There is no command “${name}”` : 'Name a command'}. The commands are ${known}.`);
+  }
+  const stray = Object.keys(values).find((option) => option !== 'expression' && !command.options.includes(option));
+  if (stray) throw new UsageError(`--${stray} does not apply to ${command.name}.`);
+  return command.run(lab, files, values);
+}
+
+// A reader such as `head` may leave early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  process.exitCode = await main();
+} catch (error) {
+  if (!(error instanceof UsageError)) throw error;
+  printError(`serialab: ${error.message}\nRun “serialab --help” for usage.`);
+  process.exitCode = ExitStatus.badInput;
+}

@@ -186,8 +186,8 @@ export interface ScheduleReport {
   /** `S1`, where the text labels the schedule. */
   label?: string;
   title?: string;
-  /** The input in plain notation. */
-  normalized: string;
+  /** The input in plain notation. Of a run, the steps that took effect, if the notation can express them. */
+  normalized?: string;
   /** The one thing to say first. Absent if `only` leaves out `serializable`. */
   headline?: { property: PropertyId; verdict: Verdict; title: string; reason: string };
   properties: Partial<Record<PropertyId, Property>>;

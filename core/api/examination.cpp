@@ -1,0 +1,169 @@
+#include "api/examination.hpp"
+
+#include <algorithm>
+
+#include "api/remarks.hpp"
+#include "check/certificate.hpp"
+#include "check/conflicts.hpp"
+#include "check/levels.hpp"
+#include "check/swaps.hpp"
+#include "graph/orders.hpp"
+#include "report/anomalies.hpp"
+#include "report/findings.hpp"
+#include "report/locks.hpp"
+#include "report/properties.hpp"
+#include "report/summary.hpp"
+
+namespace serialab::api {
+namespace {
+
+using verify::Opinion;
+
+constexpr uint32_t mostTxnsDrawn = 40;
+constexpr uint32_t mostStepsDrawn = 1000;
+constexpr uint32_t mostStepsSwapped = 200;
+constexpr uint32_t mostOrdersListed = 24;
+constexpr uint64_t workToCountOrders = 1'000'000;
+
+constexpr const char* rejection =
+    "The verifier rejected the evidence for this verdict. That is a fault in Serialab; please report it.";
+
+Json countJson(uint64_t count) { return count <= uint64_t{1} << 53 ? Json(count) : Json(std::to_string(count)); }
+
+std::vector<TxnPair> chainOf(std::span<const TxnId> order) {
+  std::vector<TxnPair> pairs;
+  for (size_t i = 1; i < order.size(); ++i) pairs.push_back({order[i - 1], order[i]});
+  return pairs;
+}
+
+std::vector<uint32_t> priorityOf(std::span<const TxnId> order, uint32_t txnCount) {
+  std::vector<uint32_t> priority(txnCount);
+  for (uint32_t i = 0; i < order.size(); ++i) priority[indexOf(order[i])] = i;
+  return priority;
+}
+
+}  // namespace
+
+Examination::Examination(const History& history, const Conventions& conventions, report::Words::StepPrinter printStep)
+    : checker_(history, conventions),
+      schedule_(checker_.schedule()),
+      verifier_(history, conventions),
+      words_(schedule_, std::move(printStep)) {}
+
+bool Examination::isDrawable() const {
+  return schedule_.history.txnCount() <= mostTxnsDrawn && schedule_.history.steps.size() <= mostStepsDrawn;
+}
+
+Json Examination::property(Property property) {
+  const Finding& finding = checker_.finding(property);
+  const Opinion opinion = verifier_.finding(property, finding);
+  Json json = report::findingJson(words_, property, opinion == Opinion::Rejected ? Finding{Verdict::Unknown} : finding);
+  if (opinion == Opinion::Rejected) json["reason"] = rejection;
+  json["verified"] = opinion == Opinion::Accepted;
+  return json;
+}
+
+void Examination::addConflictExtras(Json& result) {
+  const Verdict verdict = checker_.verdict(Property::Csr);
+  if (verdict == Verdict::NotApplicable) return;
+  if (const auto all = isDrawable() ? check::allConflicts(schedule_) : std::nullopt) {
+    result["precedenceGraph"] = report::graphJson(words_, schedule_.counted, *all);
+  }
+  Json& csr = result["properties"]["csr"];
+  if (verdict != Verdict::Holds) {
+    csr["orderCount"] = 0;
+    return;
+  }
+
+  // Numbered along the reported order, so that it is the first to be listed and the others are left out.
+  const std::vector<TxnId> order = checker_.order(Property::Csr);
+  const std::vector<uint32_t> node = priorityOf(order, schedule_.history.txnCount());
+  std::vector<graph::Arc> arcs;
+  for (const Precedence& conflict : checker_.conflicts()) {
+    arcs.push_back({node[indexOf(conflict.before.txn)], node[indexOf(conflict.after.txn)]});
+  }
+  const graph::Digraph graph(order.size(), std::move(arcs));
+  Budget budget(workToCountOrders + 16 * graph.arcs().size());
+  if (const auto count = graph::countOrders(graph, budget)) csr["orderCount"] = countJson(*count);
+  if (!isDrawable()) return;
+  for (const std::vector<graph::Node>& nodes : graph::firstOrders(graph, mostOrdersListed)) {
+    Json& names = csr["orders"].emplace_back(Json::array());
+    for (graph::Node place : nodes) names.push_back(words_.word(order[place]));
+  }
+  if (schedule_.history.steps.size() > mostStepsSwapped) return;
+  const check::Swaps swaps = check::swapsToSerial(schedule_, order);
+  result["swaps"] = {{"start", swaps.start}, {"at", swaps.at}, {"order", words_.names(order)}};
+}
+
+void Examination::addWidth(Json& result) {
+  const std::optional<Width> width = check::width(schedule_);
+  if (!width || verifier_.width(*width) == Opinion::Rejected) return;
+  result["width"] = width->chains.size();
+  Json chains = Json::array();
+  for (const std::vector<TxnId>& chain : width->chains) chains.push_back(words_.names(chain));
+  result["chainCover"] = {{"chains", std::move(chains)}, {"antichain", words_.names(width->antichain)}};
+}
+
+void Examination::addCertificate(Json& result, const std::optional<GivenOrder>& given) {
+  if (isDrawable()) result["mvsg"] = report::mvsgJson(words_, check::Versions::known(schedule_));
+  const bool serializable = checker_.verdict(Property::Serializable) == Verdict::Holds;
+  const std::vector<TxnId> found = serializable ? checker_.order(Property::Serializable) : std::vector<TxnId>{};
+  const auto certify = [&](const std::vector<TxnPair>& pairs, std::span<const TxnId> preferred) {
+    return check::certify(schedule_, pairs, priorityOf(preferred, schedule_.history.txnCount()));
+  };
+  const auto certifyFrom = [&](std::span<const TxnId> serial) {
+    return certify(isDrawable() ? check::orderFromMvsg(schedule_, serial) : chainOf(serial), serial);
+  };
+  if (!given && !serializable) return;
+
+  Certificate certificate = given ? certify(given->pairs, found) : certifyFrom(found);
+  const Opinion opinion = verifier_.certificate(certificate);
+  if (opinion == Opinion::Rejected) certificate = {Verdict::Unknown, certificate.order};
+  Json& json = result["certificate"] =
+      report::certificateJson(words_, certificate, given ? given->origin : report::Origin::Found);
+  json["verified"] = opinion == Opinion::Accepted;
+  if (opinion == Opinion::Rejected) json["reason"] = rejection;
+  if (!serializable || !isDrawable()) return;
+
+  const PartialOrder start = (certificate.verdict == Verdict::Holds ? certificate : certifyFrom(found)).order;
+  const Certificate back = certifyFrom(start.linear);
+  if (back.verdict != Verdict::Holds || verifier_.certificate(back) == Opinion::Rejected) return;
+  result["equivalence"] = {{"cvOrder", report::partialOrderJson(words_, start)},
+                           {"serialOrder", words_.names(start.linear)},
+                           {"mvsg", report::mvsgJson(words_, check::Versions::following(schedule_, start.linear))},
+                           {"orderFromMvsg", report::partialOrderJson(words_, back.order)}};
+}
+
+Json Examination::report(const std::optional<std::vector<Property>>& only, const std::optional<GivenOrder>& order) {
+  std::vector<Property> wanted;
+  for (const report::PropertyInfo& info : report::properties()) {
+    if (!only || std::ranges::count(*only, info.property) > 0) wanted.push_back(info.property);
+  }
+  Json result{{"properties", Json::object()}};
+  Json& properties = result["properties"];
+  for (Property each : wanted) properties[report::infoOf(each).id] = property(each);
+  addRemarks(checker_, wanted, properties);
+
+  check::Anomalies anomalies;
+  if (!only) {
+    anomalies = check::findAnomalies(checker_);
+    result["anomalies"] = Json::array();
+    for (const check::Anomaly& anomaly : anomalies.found)
+      result["anomalies"].push_back(report::anomalyJson(words_, anomaly));
+    result["anomaliesComplete"] = anomalies.complete;
+  }
+  if (!schedule_.history.locks.empty()) {
+    for (const check::LockFinding& rule : check::judgeLocks(schedule_))
+      result["lockRules"].push_back(report::lockRuleJson(words_, rule));
+  }
+  if (properties.contains("csr")) addConflictExtras(result);
+  if (properties.contains("serializable")) {
+    result["headline"] = report::headlineJson(properties, anomalies);
+    addWidth(result);
+    addCertificate(result, order);
+  }
+  result["puzzles"] = report::puzzlesJson(words_, properties, anomalies);
+  return result;
+}
+
+}  // namespace serialab::api

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "check/anomalies.hpp"
+#include "report/words.hpp"
+
+namespace serialab::report {
+
+Json anomalyJson(const Words& words, const check::Anomaly& anomaly);
+std::string_view nameOf(check::AnomalyKind kind);
+/// A hazard can occur in a serializable schedule.
+bool isHazard(check::AnomalyKind kind);
+
+}  // namespace serialab::report

@@ -1,0 +1,204 @@
+#include "report/findings.hpp"
+
+#include <algorithm>
+
+#include "report/explanation.hpp"
+#include "report/properties.hpp"
+
+namespace serialab::report {
+namespace {
+
+using enum Property;
+
+/// A whole schedule is written out as evidence only up to this length.
+constexpr size_t longestShown = 5000;
+
+std::string_view orderPattern(Property property) {
+  switch (property) {
+    case Csr:
+      return "The precedence graph has no cycle: every conflict agrees with the serial order {}.";
+    case Ocsr:
+      return "The serial order {} keeps every conflict, and the order of transactions that do not overlap.";
+    case Vsr:
+      return "The serial order {} gives every read the same write, and every item the same final write.";
+    case Fsr:
+      return "The serial order {} leaves the same final state.";
+    case Mvsr:
+      return "In the serial order {}, every read sees a version that the schedule has written by then.";
+    case Mcsr:
+      return "The serial order {} keeps every read before the later writes of its item.";
+    case Timestamp:
+      return "Every conflict agrees with the timestamp order {}.";
+    case Serializable:
+      return "Run one after another as {}, the transactions read exactly what they read here.";
+    case StrictSerializable:
+      return "The serial order {} explains every read, and keeps real time.";
+    case Prefix:
+      return "With the commit order {}, each transaction reads from one snapshot.";
+    case SnapshotIsolation:
+      return "With the commit order {}, each transaction reads from one snapshot, and no two writers of an item "
+             "overlap.";
+    default:
+      return "With the commit order {}, no read misses a write that it must see.";
+  }
+}
+
+std::string_view definitionHolds(Property property) {
+  switch (property) {
+    case Serial:
+      return "No transaction takes a step while another is under way.";
+    case Cocsr:
+      return "In every conflict, the transaction that goes first also commits first.";
+    case Recoverable:
+      return "Nobody commits before a transaction that it read from.";
+    case Cascadeless:
+      return "Nobody reads another's uncommitted write.";
+    case Strict:
+      return "Nobody reads or overwrites the write of a transaction that is still active.";
+    default:
+      return "No step conflicts with an earlier step of a transaction that is still active.";
+  }
+}
+
+/// Writes one kind of evidence into the JSON, and returns its explanation.
+struct Describe {
+  const Words& words;
+  Property property;
+  bool placed;
+  Json& json;
+
+  Explanation operator()(const SerialOrder& order) const {
+    const std::vector<TxnId> txns = order.txns();
+    json["evidence"] = "order";
+    json["order"] = words.names(txns);
+    if (txns.empty()) return {"No transaction commits, so there is nothing to order."};
+    Explanation result{words.say(orderPattern(property), words.sequence(txns))};
+    if (order.moments.size() > txns.size() && order.moments.size() < 40) result.proof.push_back({snapshotsOf(order)});
+    return result;
+  }
+
+  Explanation operator()(const PrefixOrders& prefixes) const {
+    Explanation result = (*this)(prefixes.orders.empty() ? SerialOrder{} : prefixes.orders.back());
+    result.reason += " Each committed prefix has such an order too.";
+    return result;
+  }
+
+  Explanation operator()(const Refutation& refutation) const {
+    Explanation result = explain(words, property, refutation);
+    json["evidence"] = result.cycle.empty() ? "case-split" : "cycle";
+    if (!result.cycle.empty()) json["cycle"] = words.names(result.cycle);
+    return result;
+  }
+
+  Explanation operator()(const BadRead& bad) const {
+    json["evidence"] = "read";
+    return explain(words, bad);
+  }
+
+  Explanation operator()(const Obstacle& obstacle) const {
+    json["evidence"] = "steps";
+    return explain(words, property, obstacle, placed);
+  }
+
+  Explanation operator()(const LockPlacement& placement) const {
+    json["evidence"] = "locks";
+    if (words.schedule.history.steps.size() <= longestShown) {
+      std::vector<std::pair<uint32_t, std::string>> locks;
+      for (const LockStep& lock : placement.locks) locks.emplace_back(lock.stepsBefore, words.lockStep(lock));
+      json["lockPlacement"] = words.interleave(&words.schedule.counted, locks);
+    }
+    return {
+        "Lock steps fit around these steps, with no conflicting locks held at once and none taken after an unlock."};
+  }
+
+  Explanation operator()(ByDefinition /*unused*/) const {
+    json["evidence"] = "definition";
+    const bool isOpen = property != Serial && words.schedule.hasOpenEnds();
+    return {words.say("{}{}", definitionHolds(property), isOpen ? " That is so wherever the missing commits go." : "")};
+  }
+
+  Explanation operator()(const Exhausted& search) const {
+    json["evidence"] = "exhausted-search";
+    return {
+        words.say("An exhaustive search found no order that explains the reads. It visited {} state{} over {} chain{}; "
+                  "there is no shorter proof to show.",
+                  search.states, search.states == 1 ? "" : "s", search.chains, search.chains == 1 ? "" : "s")};
+  }
+
+  Explanation operator()(NoEvidence /*unused*/) const {
+    return {"The work allowed for this question ran out before it had an answer."};
+  }
+
+  std::string snapshotsOf(const SerialOrder& order) const {
+    std::string text = "In order: ";
+    for (Moment moment : order.moments)
+      text += words.say(moment.snapshot ? "{} takes its snapshot; " : "{} commits; ", moment.txn);
+    return text.replace(text.size() - 2, 2, ".");
+  }
+};
+
+std::string completed(const Words& words, const Ends& ends) {
+  std::vector<TxnId> missing;
+  for (TxnId txn : ends.ids()) {
+    if (ends[txn].after > 0) missing.push_back(txn);
+  }
+  std::ranges::stable_sort(missing, {}, [&](TxnId txn) { return ends[txn]; });
+  std::vector<std::pair<uint32_t, std::string>> commits;
+  for (TxnId txn : missing)
+    commits.emplace_back(indexOf(ends[txn].step) + 1, words.say("c{}", words.schedule.history.names.txnNumbers[txn]));
+  return words.interleave(nullptr, commits);
+}
+
+Explanation explainDepends(const Words& words, Property property, const Finding& finding, Json& json) {
+  Json unused;
+  Explanation result = std::visit(Describe{words, property, true, unused}, finding.completions[1].evidence);
+  json["evidence"] = "completions";
+  if (words.schedule.history.steps.size() <= longestShown) {
+    json["completions"] = {{"holds", completed(words, finding.completions[0].ends)},
+                           {"violated", completed(words, finding.completions[1].ends)}};
+  }
+  result.reason =
+      "It depends on where the missing commits go. One placement satisfies it and another does not. In that one: " +
+      result.reason;
+  return result;
+}
+
+Explanation explainInapplicable(const Words& words) {
+  const StepId read = words.schedule.staleRead;
+  const StepId source = words.schedule[read].source;
+  return {.reason = words.say("This is defined for schedules with one version of each item. Here {} sees {}, which is "
+                              "not the latest write.",
+                              read, words.version(words.item(read), source)),
+          .steps = {read, source}};
+}
+
+/// How a verdict follows from another property's, or from a prefix.
+std::string leadIn(const Words& words, Property property, const Finding& finding) {
+  if (finding.prefix)
+    return words.say("It fails once only {} have committed. ", listed(words.schedule.history.names, *finding.prefix));
+  if (!finding.basis || finding.verdict == Verdict::Unknown) return "";
+  if (property == Mvsr && finding.basis == Serializable)
+    return "The reads' versions are fixed, so this is the same as serializable. ";
+  return words.say(finding.verdict == Verdict::Holds ? "It is {}, which is stronger. " : "It is not even {}. ",
+                   infoOf(*finding.basis).adjective);
+}
+
+}  // namespace
+
+Json findingJson(const Words& words, Property property, const Finding& finding) {
+  Json json{{"verdict", nameOf(finding.verdict)}, {"evidence", "none"}, {"proof", Json::array()}};
+  const bool placed = !words.schedule.hasOpenEnds();
+  const Explanation explanation =
+      finding.verdict == Verdict::Depends ? explainDepends(words, property, finding, json)
+      : finding.verdict == Verdict::NotApplicable
+          ? explainInapplicable(words)
+          : std::visit(Describe{words, finding.basis.value_or(property), placed, json}, finding.evidence);
+  json["reason"] = leadIn(words, property, finding) + explanation.reason;
+  json["steps"] = words.positions(explanation.steps);
+  for (const Sentence& line : explanation.proof) {
+    json["proof"].push_back({{"text", line.text}, {"depth", line.depth}, {"steps", words.positions(line.steps)}});
+  }
+  return json;
+}
+
+}  // namespace serialab::report

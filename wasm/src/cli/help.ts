@@ -1,0 +1,50 @@
+import type { Catalog, ProtocolEntry } from '../index.js';
+import { commands } from './commands.js';
+import { heading, table } from './terminal.js';
+
+function usageOf({ id, options }: ProtocolEntry): string {
+  const choices = options.map((option) =>
+    option.choices
+      .map(({ word }) => word)
+      .filter(Boolean)
+      .join('|'),
+  );
+  return [id, ...choices.map((words) => `[${words}]`)].join(' ');
+}
+
+export function help({ properties, protocols }: Catalog): string {
+  return [
+    'Usage: serialab COMMAND (FILE | - | -e TEXT) [OPTIONS]',
+    '',
+    "  serialab check -e 'r1(x) r2(y) w1(y) w2(x) c1 c2'",
+    "  serialab run -e 'r1(x) r2(y) w1(y) w2(x) c1 c2' --protocol ssn",
+    heading('Commands'),
+    ...table(commands.map(({ name, summary }) => [name, summary])),
+    heading('Options'),
+    ...table([
+      [
+        '-e TEXT',
+        'Take the schedule from the command line. A FILE of - is standard input; check takes several, and .gz files',
+      ],
+      ['--protocol WORDS', 'A protocol and its options, such as "2pl strict wound-wait". It overrides a protocol line'],
+      ['--only ID,…', 'Compute only these properties, and show their proofs'],
+      ['--require ID,…', 'Set the exit status by these properties'],
+      ['--format NAME', 'How to read the input'],
+      ['--base URL', 'The playground that a link opens'],
+      ['--json', 'Print the result as JSON, one line for each input'],
+      ['-v, --verbose', 'Show every proof, or the protocol’s tables after each step'],
+      ['--version', 'Print the version'],
+    ]),
+    heading('Exit status'),
+    ...table([
+      ['0', 'Done, and every required property holds'],
+      ['1', 'A required property is violated, or depends on missing commits'],
+      ['2', 'Bad input or usage'],
+      ['3', 'A required property is unknown or not applicable'],
+    ]),
+    heading('Properties'),
+    ...table(properties.map(({ id, definition }) => [id, definition])),
+    heading('Protocols'),
+    ...table(protocols.map((protocol) => [protocol.name, usageOf(protocol)])),
+  ].join('\n');
+}

@@ -1,0 +1,91 @@
+import type { CompareReport, RunReport, TraceEvent } from '../index.js';
+import { anomalyLines, certificateLines, headlineLines } from './check-text.js';
+import { heading, indented, styled, table, verdictWord, wrap } from './terminal.js';
+
+const mostRows = 200;
+
+function cut<T>(list: T[], total: number, lines: (shown: T[]) => string[]): string[] {
+  const more = total - Math.min(list.length, mostRows);
+  return [...lines(list.slice(0, mostRows)), ...(more > 0 ? [indented(`… and ${more} more; --json has more.`)] : [])];
+}
+
+function traceLines({ trace, arrivals, eventCount }: RunReport, withTables: boolean): string[] {
+  const row = ({ position, kind, text }: TraceEvent) => [arrivals[position ?? -1]?.text ?? '', kind, text];
+  const tablesOf = ({ tables = [] }: TraceEvent) =>
+    tables
+      .filter(({ rows }) => rows.length > 0)
+      .flatMap(({ title, columns, rows }) =>
+        [styled('dim', `  ${title}`), ...table([columns, ...rows])].map((line) => `      ${line}`),
+      );
+  return cut(trace, eventCount, (events) =>
+    table(events.map(row)).flatMap((line, i) => [line, ...(withTables ? tablesOf(events[i] as TraceEvent) : [])]),
+  );
+}
+
+function outcomeLines({ transactions }: RunReport): string[] {
+  const entries = Object.entries(transactions).sort(([a], [b]) => a.length - b.length || (a < b ? -1 : 1));
+  return cut(entries, entries.length, (shown) =>
+    table(
+      shown.map(([name, { outcome, explanation, error, attempts, shown: values }]) => [
+        name,
+        outcome,
+        [
+          explanation,
+          error && `SQLSTATE ${error.sqlstate}: ${error.message}`,
+          attempts > 1 && `It took ${attempts} attempts.`,
+          values.length > 0 && `It shows ${values.map((value) => value ?? 'an unknown value').join(', ')}.`,
+        ]
+          .filter(Boolean)
+          .join(' '),
+      ]),
+    ),
+  );
+}
+
+function stateLines({ finalValues, invariants }: RunReport): string[] {
+  const values = Object.entries(finalValues).map(([item, value]) => `${item} = ${value}`);
+  const lines = [
+    ...(values.length > 0 ? [indented(values.join(', '))] : []),
+    ...invariants.map(({ text, holds }) => indented(`The invariant ${text} ${holds ? 'holds' : 'is broken'}.`)),
+  ];
+  return lines.length > 0 ? [heading('Final state'), ...lines] : [];
+}
+
+export function runText(report: RunReport, withTables: boolean): string {
+  const { certificate } = report.check;
+  return [
+    `${styled('bold', report.protocol)}: ${wrap(report.summary)}`,
+    heading('Trace'),
+    ...traceLines(report, withTables),
+    heading('Transactions'),
+    ...outcomeLines(report),
+    ...stateLines(report),
+    heading('The resulting history'),
+    ...headlineLines(report.check),
+    ...anomalyLines(report.check),
+    ...(certificate ? certificateLines(certificate) : []),
+    ...(report.orderReason ? [indented(report.orderReason)] : []),
+  ].join('\n');
+}
+
+export function compareText({ rows }: CompareReport): string {
+  const list = (names: string[]) => (names.length > 6 ? `${names.length} of them` : names.join(' ') || '-');
+  const remarks = ({ error, retried, anomalies, invariants }: CompareReport['rows'][number]) =>
+    error ??
+    [
+      ...(retried.length > 0 ? [`retries ${list(retried)}`] : []),
+      ...anomalies,
+      ...invariants.map(({ text, holds }) => `${holds ? 'keeps' : 'breaks'} ${text}`),
+    ].join('; ');
+  return table([
+    ['Protocol', 'Commit', 'Abort', 'Wait', 'Serializable', 'Anomalies and invariants'],
+    ...rows.map((row) => [
+      row.protocol,
+      list(row.committed),
+      list(row.aborted.map(({ txn }) => txn)),
+      list(row.waited),
+      verdictWord(row.serializable),
+      remarks(row),
+    ]),
+  ]).join('\n');
+}
