@@ -26,7 +26,11 @@ std::string quoted(std::string_view text) { return "“" + std::string(text) + "
 void Cursor::skip(size_t bytes, TokenKind kind) {
   const uint32_t begin = at_;
   at_ += bytes;
-  if (keepsTokens_ && bytes > 0) syntax_->tokens.push_back({kind, source_->locate({begin, at_})});
+  if (keepsTokens_) mark(kind, source_->locate({begin, at_}));
+}
+
+void Cursor::mark(TokenKind kind, Span span) const {
+  if (keepsTokens_) syntax_->tokens.push_back({kind, span});
 }
 
 std::string_view Cursor::word() {
@@ -75,7 +79,7 @@ std::optional<Mention> Cursor::takeTxn() {
   const uint32_t digits = ahead.here();
   const std::optional<uint64_t> number = ahead.takeNumber();
   if (!number) return {};
-  respelledIf(digits != begin + 1);
+  respelledIf(keepsTokens_ && digits != begin + 1);
   skip(ahead.at_ - begin, TokenKind::Txn);
   return Mention{*number, spanFrom(begin)};
 }
@@ -144,8 +148,6 @@ void Cursor::expected(std::string_view what, std::span<const std::string_view> k
   const std::string_view found(text_ + at_, text_ + end);
   if (const auto nearest = closestWord(found.substr(0, found.find_first_of("0123456789")), known)) {
     message += " Did you mean " + quoted(*nearest) + "?";
-  } else if (rest().starts_with("..")) {
-    message += " Write out the steps that the dots stand for, or remove them.";
   }
   throw InputError{message, span};
 }

@@ -20,6 +20,10 @@ class Cursor {
 
   /// A copy that leaves no tokens.
   Cursor probe() const { return {*source_, *syntax_, {at_, end_}, false}; }
+  /// A cursor like this one on another stretch of the cleaned text.
+  Cursor over(Span range) const { return {*source_, *syntax_, range, keepsTokens_}; }
+  /// What is left to read.
+  Span range() const { return {at_, end_}; }
   Syntax& syntax() const { return *syntax_; }
   const Source& source() const { return *source_; }
 
@@ -36,6 +40,8 @@ class Cursor {
   bool glued() { return here() > 0 && at_ < end_ && text_[at_ - 1] > ' '; }
   void skip(size_t bytes) { at_ += bytes; }
   void skip(size_t bytes, TokenKind kind);
+  /// Leaves a token for a stretch of the original text.
+  void mark(TokenKind kind, Span span) const;
 
   /// The name that comes next, or nothing.
   std::string_view word();

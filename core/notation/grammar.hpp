@@ -16,10 +16,26 @@ Expression readExpression(Cursor& cursor);
 
 /// Whether a step comes next: a verb, then a number or a bracket.
 bool startsStep(Cursor cursor);
+/// Whether a step with brackets comes next.
+bool startsAccess(Cursor cursor);
+bool startsAssignment(Cursor cursor);
 /// Whether a verb with no number comes next, so that it needs a transaction named before it.
 bool startsUnnumberedStep(Cursor cursor);
 /// Adds what the statement stands for to `entries`. `current` is the transaction of one that names none.
 void readStatement(Cursor& cursor, std::optional<uint64_t> current, std::vector<Entry>& entries);
+
+struct Label {
+  std::string text;
+  Span span;
+};
+
+/// `schedule:`, `S1:`, `H =`, or any words before a colon. In a transaction, `s = x1` is an assignment instead.
+std::optional<Label> takeLabel(Cursor& cursor, bool inTransaction);
+/// Takes the `(a)` or `3.` that starts a line. It is a label unless it only numbers a step.
+std::optional<Label> takeEnumerator(Cursor& cursor);
+/// Whether the label is like `schedule` or `S1`, and so no mere heading.
+bool namesSchedule(std::string_view label);
+bool takeSeparator(Cursor& cursor);
 
 bool startsKeywordLine(Cursor cursor);
 void readKeywordLine(Cursor& cursor);

@@ -1,11 +1,36 @@
 #include <algorithm>
 
+#include "graph/cycles.hpp"
 #include "notation/schedules.hpp"
 
 namespace serialab::notation {
 namespace {
 
 using Set = ankerl::unordered_dense::set<uint64_t>;
+
+/// Collects "this comes before that", each with the place that says so, to refuse an order that has a cycle.
+class Precedences {
+ public:
+  void add(ItemId item, uint64_t before, uint64_t after, Span span) {
+    arcs_.push_back({node(item, before), node(item, after)});
+    spans_.push_back(span);
+  }
+
+  void requireNoCycle(const std::string& what) const {
+    const std::vector<uint32_t> component = graph::strongComponents(graph::Digraph(nodes_.size(), arcs_));
+    for (size_t i = arcs_.size(); i-- > 0;) {
+      if (component[arcs_[i].from] != component[arcs_[i].to]) continue;
+      throw InputError{"This makes " + what + " come before itself.", spans_[i]};
+    }
+  }
+
+ private:
+  graph::Node node(ItemId item, uint64_t txn) { return nodes_.try_emplace({item, txn}, nodes_.size()).first->second; }
+
+  ankerl::unordered_dense::map<std::pair<ItemId, uint64_t>, graph::Node> nodes_;
+  std::vector<graph::Arc> arcs_;
+  std::vector<Span> spans_;
+};
 
 /// Those of the transactions that are in this schedule; the text may have others.
 std::vector<TxnId> present(const Names& names, const std::vector<Mention>& mentions) {
@@ -17,10 +42,13 @@ std::vector<TxnId> present(const Names& names, const std::vector<Mention>& menti
 }
 
 void addProposedOrder(const Syntax& syntax, Program& program) {
+  Precedences stated;
   for (const std::vector<Mention>& chain : syntax.orders) {
+    for (size_t i = 1; i < chain.size(); ++i) stated.add(noItem, chain[i - 1].txn, chain[i].txn, chain[i].span);
     const std::vector<TxnId> txns = present(program.names, chain);
     for (size_t i = 1; i < txns.size(); ++i) program.proposedOrder.push_back({txns[i - 1], txns[i]});
   }
+  stated.requireNoCycle("a transaction");
 }
 
 void addSessions(const Syntax& syntax, Program& program) {
@@ -59,6 +87,7 @@ void addVersionOrder(const std::vector<VersionChain>& chains, const IdVector<Ite
                      Program& program) {
   if (chains.empty()) return;
   const Writers writers(program);
+  Precedences stated;
   for (const VersionChain& chain : chains) {
     const ItemId item = itemOfName[chain.versions[0].name];
     if (item == noItem) throw InputError{"No step reads or writes this item.", chain.versions[0].span};
@@ -67,10 +96,14 @@ void addVersionOrder(const std::vector<VersionChain>& chains, const IdVector<Ite
       if (itemOfName[name] != item) throw InputError{"Expected another version of " + program.names(item) + ".", span};
       const TxnId newer = writers.of(item, number, span);
       if (older && newer == noTxn) throw InputError{"The initial version comes before all others.", span};
-      if (older) program.versionOrder.push_back({item, *older, newer});
+      if (older) {
+        program.versionOrder.push_back({item, *older, newer});
+        stated.add(item, indexOf(*older), indexOf(newer), span);
+      }
       older = newer;
     }
   }
+  stated.requireNoCycle("a version");
 }
 
 }  // namespace

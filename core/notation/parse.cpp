@@ -1,83 +1,288 @@
+#include <algorithm>
+
 #include "notation/grammar.hpp"
 #include "notation/limits.hpp"
+#include "notation/table.hpp"
 
 namespace serialab::notation {
 namespace {
 
-constexpr size_t longestLabel = 100;
+/// An editor gets tokens up to here, since each error is slow to unwind.
+constexpr size_t mostErrors = 2000;
 
-bool takeSeparator(Cursor& cursor) {
-  const char next = cursor.peek();
-  if (isNamePart(next) || cursor.rest().starts_with("..")) return false;
-  if (cursor.take("->") || cursor.take("-->") || cursor.take("=>")) return true;
-  return std::string_view(";,.|{}<>[]()\"&-").find(next) != std::string_view::npos && cursor.take(next);
-}
-
-/// After `S =`: whether a schedule follows, and not the value of an assignment.
-bool startsSchedule(Cursor cursor) {
+/// `T1 = r(x) w(x)`.
+bool startsProgram(Cursor cursor) {
+  cursor = cursor.probe();
+  if (!cursor.takeTxn() || !cursor.take('=')) return false;
   while (takeSeparator(cursor)) {
   }
-  return cursor.atEnd() || cursor.takeTxn() || startsStep(cursor);
+  return startsAccess(cursor);
 }
 
+/// Reads the lines one by one, and keeps track of the current section, transaction and table.
 class Parser {
  public:
   Parser(const Source& source, Purpose purpose) : source_(source), editing_(purpose == Purpose::Editing) {}
 
   Syntax parse() && {
     syntax_.respelled = source_.typeset();
-    const std::string_view text = source_.text();
-    for (uint32_t at = 0; at < text.size();) {
-      const auto end = static_cast<uint32_t>(text.find('\n', at));
-      line({source_, syntax_, {at, end}, editing_});
-      at = end + 1;
+    for (uint32_t at = 0; at < source_.text().size() && errors_ < mostErrors;) {
+      const Cursor cursor = lineAt(at);
+      at = cursor.range().end + 1;
+      if (!cursor.probe().atEnd()) attempt([&] { line(cursor); });
     }
+    attempt([&] { closeSection(); });
+    adoptPrograms();
+    syntax_.failed = errors_ > 0;
     return std::move(syntax_);
   }
 
  private:
   Section& section() { return syntax_.sections[section_]; }
+  std::vector<Entry>& entries() { return section().entries; }
 
-  void line(Cursor cursor) {
-    if (startsKeywordLine(cursor)) return readKeywordLine(cursor);
-    const size_t first = section().entries.size();
-    takeLabel(cursor);
-    while (!cursor.atEnd()) element(cursor);
-    if (first < section().entries.size()) section().entries[first].startsLine = true;
+  Cursor lineAt(uint32_t at) {
+    return {source_, syntax_, {at, static_cast<uint32_t>(source_.text().find('\n', at))}, editing_};
   }
 
-  void takeLabel(Cursor& cursor) {
-    const std::string_view rest = cursor.rest().substr(0, longestLabel);
-    const size_t end = rest.find_first_of(":=([");
-    Cursor ahead = cursor.probe();
-    if (end == std::string_view::npos || !isLetter(rest[0]) || ahead.takeTxn() || startsStep(ahead)) return;
-    ahead.skip(end);
-    if (ahead.take(":=") || ahead.take('=') ? !startsSchedule(ahead) : !ahead.take(':')) return;
-    const uint32_t begin = cursor.here();
-    cursor.skip(end, TokenKind::Keyword);
-    syntax_.sections.push_back({std::string(cursor.textFrom(begin)), cursor.spanFrom(begin)});
-    section_ = syntax_.sections.size() - 1;
+  /// The next line that is more than a rule; an empty one if none comes soon.
+  Cursor lineAfter(const Cursor& line) {
+    constexpr int farthest = 20;
+    uint32_t at = line.range().end + 1;
+    for (int skipped = 0; at < source_.text().size() && skipped < farthest; ++skipped) {
+      Cursor next = lineAt(at).probe();
+      if (!isRule(next.probe().rest())) return next;
+      at = next.range().end + 1;
+    }
+    return line.over({line.range().end, line.range().end});
+  }
+
+  template <class Action>
+  bool attempt(const Action& action) {
+    try {
+      action();
+      return true;
+    } catch (const InputError&) {
+      if (!editing_) throw;
+      ++errors_;
+      return false;
+    }
+  }
+
+  void line(Cursor cursor) {
+    if (startsKeywordLine(cursor)) {
+      const uint32_t end = source_.locate(cursor.range()).end;
+      if (!inBody_) syntax_.preambleEnd = lineEnd(source_.original(), end);
+      return readKeywordLine(cursor);
+    }
+    inBody_ = true;
+    if (!table_ && startsAccess(cursor)) return steps(cursor);
+    const Cursor next = lineAfter(cursor);
+    if (isDecoration(cursor, next)) return cursor.respelledIf(true);
+    Cursor after = cursor.over(cursor.range());
+    if (const std::optional<Label> label = table_ ? std::nullopt : takeEnumerator(after)) openSection(*label);
+    takeLabelOf(after);
+    if (after.here() > cursor.probe().here()) return steps(after);
+    if (std::optional<Table> table = Table::open(cursor, next, table_ || !entries().empty()))
+      return openTable(std::move(*table), cursor);
+    if (cursor.probe().peek() == '[') closeTable();
+    table_ ? row(cursor) : steps(cursor);
+  }
+
+  bool takeLabelOf(Cursor& cursor) {
+    const std::optional<Label> label = takeLabel(cursor, current_ || table_);
+    if (label) openSection(*label);
+    return label.has_value();
+  }
+
+  void openSection(const Label& label) {
+    attempt([&] { closeSection(); });
+    if (syntax_.sections.size() > limits::schedules) {
+      throw InputError{"There are more labels than the limit of " + std::to_string(limits::schedules) + ".",
+                       label.span};
+    }
+    section_ = syntax_.sections.size();
+    syntax_.sections.push_back({label.text, label.span});
     current_.reset();
-    cursor.take(':');
-    cursor.take('=');
+    prefixed_ = false;
+  }
+
+  void closeSection() {
+    const std::vector<Lane> lanes = std::exchange(lanes_, {});
+    closeTable();
+    ankerl::unordered_dense::set<uint64_t> txns;
+    size_t covered = 0;
+    for (const Lane& lane : lanes) covered += txns.insert(lane.mention.txn).second ? lane.last - lane.first : 0;
+    if (lanes.empty() || covered != entries().size()) return;
+    if (interleave(source_, lanes, section())) {
+      syntax_.respelled = true;
+      syntax_.noteOnce("The transactions’ lines are staggered, so time is read as running from left to right.",
+                       lanes[0].mention.span);
+    } else if (section_ > 0 && !namesSchedule(section().label) && programsHeading_ == 0) {
+      programsHeading_ = section_;
+    }
+  }
+
+  /// Programs under a heading such as "Transactions:" serve the schedules after them.
+  void adoptPrograms() {
+    std::vector<Section>& sections = syntax_.sections;
+    const auto hasSteps = [](const Section& each) { return !each.entries.empty(); };
+    const auto heading = sections.begin() + programsHeading_;
+    const auto isSchedule = [&](const Section& each) { return hasSteps(each) && namesSchedule(each.label); };
+    if (std::any_of(sections.begin(), heading, hasSteps) || std::none_of(heading + 1, sections.end(), isSchedule))
+      return;
+    std::swap(sections[0].entries, heading->entries);
+  }
+
+  void openTable(Table table, Cursor header) {
+    closeTable();
+    table_ = std::move(table);
+    syntax_.respelled = true;
+    if (entries().empty()) return;
+    syntax_.noteOnce(
+        "This table continues the schedule above it. If it is another schedule, give each a label such as “S1:”.",
+        source_.locate(header.range()));
+  }
+
+  void closeTable() {
+    if (table_) std::exchange(table_, {})->close();
+  }
+
+  void row(const Cursor& line) {
+    const size_t first = entries().size();
+    for (const Cell& cell : table_->cells(line)) {
+      const size_t before = entries().size();
+      current_ = cell.txn;
+      elements(line.over(cell.range));
+      for (size_t i = before; i < entries().size(); ++i) {
+        if (entries()[i].txn == cell.txn) continue;
+        throw InputError{
+            "This step of " + txnName(entries()[i].txn) + " stands in the column of " + txnName(cell.txn) + ".",
+            entries()[i].statement.span};
+      }
+    }
+    current_.reset();
+    checkSharedRow(std::span(entries()).subspan(first));
+  }
+
+  /// Steps in one row are taken from left to right, unless that would decide a conflict.
+  void checkSharedRow(std::span<const Entry> row) {
+    if (row.empty() || row.front().txn == row.back().txn || section().unordered) return;
+    syntax_.noteOnce("Steps that share a row are read from left to right.", row.back().statement.span);
+    // By item, the first step and the first write are enough to meet every later step that conflicts.
+    ankerl::unordered_dense::map<ItemId, std::pair<const Entry*, const Entry*>> firsts;
+    for (const Entry& entry : row) {
+      for (ItemId item : {entry.statement.item, entry.statement.membership}) {
+        if (item == noItem || !entry.statement.takesPosition()) continue;
+        auto& [step, write] = firsts[item];
+        const Entry* rival = entry.statement.writes() ? step : write;
+        if (rival && rival->txn != entry.txn) {
+          section().unordered = {
+              "This step conflicts with one of " + txnName(rival->txn) +
+                  " in the same row, so it is not clear which comes first. Give each a row of its own.",
+              entry.statement.span};
+          return;
+        }
+        if (!step) step = &entry;
+        if (!write && entry.statement.writes()) write = &entry;
+      }
+    }
+  }
+
+  void steps(Cursor cursor) {
+    std::optional<Lane> lane = laneOf(cursor);
+    const bool followsSchedule = section_ > 0 && !prefixed_ && !entries().empty();
+    const size_t section = section_;
+    const size_t first = entries().size();
+    elements(cursor);
+    if (section != section_ || first == entries().size()) return;
+    entries()[first].startsLine = entries().size() > first + 1;
+    const auto isOwn = [&](const Entry& entry) { return entry.txn == lane->mention.txn && !entry.bare; };
+    if (!lane || !std::all_of(entries().begin() + first, entries().end(), isOwn)) return;
+    if (followsSchedule && prefixed_ && restates(first)) return returnToPrograms(first);
+    lane->first = first;
+    lane->last = entries().size();
+    lanes_.push_back(*lane);
+  }
+
+  /// Whether the entries from `first` on give again, from its start, a transaction that the schedule already has.
+  bool restates(size_t first) {
+    const Entry& again = entries()[first];
+    const Entry& earliest = *std::ranges::find(entries(), again.txn, &Entry::txn);
+    const bool same =
+        earliest.statement.kind == again.statement.kind && earliest.statement.item == again.statement.item;
+    return &earliest != &again && (earliest.bare || (same && again.startsLine));
+  }
+
+  void returnToPrograms(size_t first) {
+    std::vector<Entry>& programs = syntax_.sections[0].entries;
+    programs.insert(programs.end(), entries().begin() + first, entries().end());
+    entries().resize(first);
+    lanes_.clear();
+    section_ = 0;
+  }
+
+  void elements(Cursor cursor) {
+    while (!cursor.atEnd() && errors_ < mostErrors) {
+      const uint32_t begin = cursor.here();
+      if (attempt([&] { element(cursor); }) || cursor.here() > begin) continue;
+      cursor.skip(std::max<size_t>(cursor.word().size(), 1));
+    }
   }
 
   void element(Cursor& cursor) {
-    if (takeVersionOrder(cursor, section().versionOrder) || takeSeparator(cursor)) return;
+    if (takeVersionOrder(cursor, section().versionOrder)) return;
+    if (current_ && cursor.take(';')) return;
+    if (takeSeparator(cursor)) return cursor.respelledIf(true);
+    if (!table_ && namesSchedule(cursor.word()) && takeLabelOf(cursor)) return;
+    if (takeTxnPrefix(cursor)) return;
+    const char before = source_.text()[std::max(cursor.here(), 1U) - 1];
+    cursor.respelledIf(cursor.glued() && before != ';' && before != ':');
+    const size_t count = entries().size();
+    readStatement(cursor, current_, entries());
+    statements_ += entries().size() - count;
+    if (statements_ <= limits::steps) return;
+    errors_ = mostErrors;
+    throw tooManySteps(entries().back().statement.span);
+  }
+
+  /// `T1:` or the `T1` of `T1.r(x)`; or else a name that stands for the transaction's next step.
+  bool takeTxnPrefix(Cursor& cursor) {
+    // With a transaction current, `t1 := 5` assigns to a variable.
+    if (lowerCase(cursor.peek()) != 't' || (current_ && startsAssignment(cursor) && !startsProgram(cursor)))
+      return false;
     const std::optional<Mention> mention = cursor.takeTxn();
-    if (!mention) return readStatement(cursor, current_, section().entries);
-    if (cursor.take(':') || (cursor.take('.'), startsUnnumberedStep(cursor))) {
-      current_ = mention->txn;
-    } else {
-      section().entries.push_back({.txn = mention->txn, .statement = {.span = mention->span}, .bare = true});
+    if (!mention) return false;
+    const bool colon = !cursor.rest().starts_with(":=") && cursor.take(':');
+    Cursor ahead = cursor.probe();
+    while (takeSeparator(ahead)) {
     }
+    if (colon || cursor.take(":=") || cursor.take('=') || startsUnnumberedStep(ahead) ||
+        ((section_ == 0 || table_) && (startsStep(ahead) || startsAssignment(ahead)))) {
+      cursor.respelledIf(!colon);
+      current_ = mention->txn;
+      prefixed_ = true;
+    } else if (++statements_ <= limits::steps) {
+      entries().push_back({.txn = mention->txn, .statement = {.span = mention->span}, .bare = true});
+    } else {
+      throw tooManySteps(mention->span);
+    }
+    return true;
   }
 
   const Source& source_;
   bool editing_;
   Syntax syntax_;
+  size_t errors_ = 0;
+  size_t statements_ = 0;
+  bool inBody_ = false;
+  size_t programsHeading_ = 0;
+
   size_t section_ = 0;
   std::optional<uint64_t> current_;
+  bool prefixed_ = false;  ///< Whether the section has made any transaction current.
+  std::optional<Table> table_;
+  std::vector<Lane> lanes_;
 };
 
 }  // namespace

@@ -55,7 +55,7 @@ void title(Cursor& cursor, Span keyword) {
   cursor.syntax().title = text.substr(0, text.find_last_not_of(" \t") + 1);
   cursor.skip(cursor.rest().size());
   const Span span{static_cast<uint32_t>(end - text.size()), static_cast<uint32_t>(end)};
-  if (!text.empty()) cursor.syntax().tokens.push_back({TokenKind::Text, span});
+  cursor.mark(TokenKind::Text, span);
 }
 
 std::vector<ItemId> members(Cursor& cursor) {

@@ -90,6 +90,8 @@ constexpr Verb verbs[] = {
     {"eot"},
 };
 
+constexpr std::string_view shortVerbs = " r w c a ";
+
 constexpr std::string_view suggestions[] = {"read",  "write",    "commit",   "abort",   "rollback",  "update",
                                             "show",  "unlock",   "begin",    "title",   "init",      "invariant",
                                             "order", "protocol", "schedule", "session", "convention"};
@@ -147,8 +149,8 @@ class StatementReader {
 
   void read() {
     const uint32_t begin = cursor_.here();
-    if (!startsAssignment() && cursor_.takeKeyword("if")) guard();
-    if (startsAssignment()) {
+    if (!startsAssignment(cursor_) && cursor_.takeKeyword("if")) guard();
+    if (startsAssignment(cursor_)) {
       assignment();
     } else if (!step() && !show()) {
       cursor_.expected("a step such as r1(x), w1(x), c1 or a1", suggestions);
@@ -176,14 +178,6 @@ class StatementReader {
       constexpr std::string_view then[] = {"then"};
       cursor_.expected("“then” after the condition", then);
     }
-  }
-
-  bool startsAssignment() {
-    Cursor ahead = cursor_.probe();
-    const size_t bytes = ahead.word().size();
-    ahead.skip(bytes);
-    if (bytes == 0 || ahead.peek() == '(') return false;
-    return takeAssignmentSign(ahead) || ahead.take("+=") || ahead.take("-=") || ahead.take("*=");
   }
 
   void assignment() {
@@ -220,17 +214,31 @@ class StatementReader {
 
   bool step() {
     const uint32_t begin = cursor_.here();
-    verb_ = takeVerb(cursor_);
+    verb_ = isDigit(cursor_.peek()) ? numberThenVerb() : takeVerb(cursor_);
     if (!verb_) return false;
     const std::string_view written = cursor_.textFrom(begin);
     ignored_ = !verb_->kind;
     statement_.kind = verb_->kind.value_or(Commit);
     statement_.lock = verb_->lock;
-    if (startsNumber(cursor_)) number();
+    if (!txn_ && startsNumber(cursor_)) number();
     const bool isWord = written.size() > 2;
     cursor_.respelledIf(!verb_->plain || (isWord ? txn_ && statement_.kind != Update : written != verb_->spelling));
     statement_.kind == Commit || statement_.kind == Abort ? endArgument() : target();
     return true;
+  }
+
+  /// The `2r` of `2rV`.
+  const Verb* numberThenVerb() {
+    Cursor ahead = cursor_.probe();
+    ahead.takeNumber();
+    const std::string_view letter = ahead.word().substr(0, 1);
+    if (!ahead.glued() || !isOneOf(letter, shortVerbs)) return nullptr;
+    txn_ = cursor_.takeNumber(TokenKind::Txn);
+    cursor_.respelledIf(true);
+    if (const Verb* verb = takeVerb(cursor_)) return verb;
+    const Verb* verb = std::ranges::find(verbs, lowered(letter), &Verb::spelling);
+    cursor_.skip(1, tokenOf(*verb));
+    return verb;
   }
 
   void number() {
@@ -356,13 +364,14 @@ class StatementReader {
 
   /// The item of `r1x` or `read x`. In `r1xw2x` it ends where the next step starts.
   void bareItem() {
+    if (!cursor_.take(',')) cursor_.take('|');
     const std::string_view word = cursor_.word();
-    if (word.empty() || (startsStep(cursor_) && word.size() > 1 && isOneOf(word.substr(0, 1), " r w c a "))) {
+    if (word.empty() || (startsStep(cursor_) && word.size() > 1 && isOneOf(word.substr(0, 1), shortVerbs))) {
       cursor_.expected("an item in brackets, as in r1(x)");
     }
     size_t bytes = cursor_.glued() ? 1 : word.size();
     const auto startsNext = [&] {
-      return bytes + 1 < word.size() && isDigit(word[bytes + 1]) && isOneOf(word.substr(bytes, 1), " r w c a ");
+      return bytes + 1 < word.size() && isDigit(word[bytes + 1]) && isOneOf(word.substr(bytes, 1), shortVerbs);
     };
     while (bytes < word.size() && !startsNext()) ++bytes;
     statement_.item = cursor_.takeName(bytes);
@@ -407,6 +416,22 @@ std::optional<Suffixed> splitSuffix(std::string_view name) {
 bool startsStep(Cursor cursor) {
   cursor = cursor.probe();
   return takeVerb(cursor) && (startsNumber(cursor) || startsBracket(cursor));
+}
+
+bool startsAssignment(Cursor cursor) {
+  Cursor ahead = cursor.probe();
+  const size_t bytes = ahead.word().size();
+  ahead.skip(bytes);
+  if (bytes == 0 || ahead.peek() == '(') return false;
+  return takeAssignmentSign(ahead) || ahead.take("+=") || ahead.take("-=") || ahead.take("*=");
+}
+
+bool startsAccess(Cursor cursor) {
+  cursor = cursor.probe();
+  if (!takeVerb(cursor)) return false;
+  cursor.take('_');
+  cursor.takeNumber();
+  return startsBracket(cursor);
 }
 
 bool startsUnnumberedStep(Cursor cursor) {

@@ -14,8 +14,8 @@ struct Placed {
 /// The statements in the order that `schedule` gives, with those of the `programs` that its steps stand for.
 std::vector<Placed> arrange(Syntax& syntax, const Section& programs, const Section& schedule);
 
-/// Rewrites each `x1` as `x@1` in a schedule whose suffixes are versions. Returns whether they are.
-bool resolveSuffixes(Syntax& syntax, std::vector<Section*> sections);
+/// Rewrites each `x1` as `x@1` in a schedule whose suffixes are versions.
+void resolveSuffixes(Syntax& syntax, const std::vector<Section*>& sections);
 
 /// Gives the statements their ids and meaning, and checks them.
 Program build(Syntax& syntax, const Section& schedule, const std::vector<Placed>& statements);

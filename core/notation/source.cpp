@@ -55,8 +55,9 @@ constexpr Symbol symbols[] = {
 
 /// Markdown's and HTML's.
 constexpr std::pair<std::string_view, std::string_view> markup[] = {
-    {"**", ""},     {"`", ""},       {"$", ""},     {"~", " "},    {"<sub>", ""},    {"</sub>", ""}, {"<br>", ";"},
-    {"<br/>", ";"}, {"&nbsp;", " "}, {"&lt;", "<"}, {"&gt;", ">"}, {"&rarr;", "->"}, {"\f", "\n"},   {"\v", "\n"},
+    {"```text", ""}, {"```latex", ""}, {"**", ""},    {"`", ""},      {"$", ""},       {"~", " "},
+    {"<sub>", ""},   {"</sub>", ""},   {"<br>", ";"}, {"<br/>", ";"}, {"&nbsp;", " "}, {"&lt;", "<"},
+    {"&gt;", ">"},   {"&rarr;", "->"}, {"\f", "\n"},  {"\v", "\n"},
 };
 
 struct Command {
@@ -141,6 +142,12 @@ size_t skipGroup(std::string_view text, size_t at, char open, char close) {
 
 }  // namespace
 
+size_t lineStart(std::string_view text, size_t at) {
+  constexpr std::string_view byteOrderMark = "\uFEFF";
+  while (at > 0 && text[at - 1] != '\n' && text[at - 1] != '\r') --at;
+  return at == 0 && text.starts_with(byteOrderMark) ? byteOrderMark.size() : at;
+}
+
 size_t lineEnd(std::string_view text, size_t at) {
   while (at < text.size() && text[at] != '\n' && text[at] != '\r') ++at;
   return at;
@@ -171,7 +178,7 @@ size_t Source::replace(size_t begin, size_t end, std::string_view with) {
 bool Source::startsComment(size_t at) const {
   const std::string_view rest = original_.substr(at);
   if (rest[0] == '%') return latex_ && (at == 0 || !isNamePart(original_[at - 1]));
-  if (rest[0] != '#') return rest.starts_with("//") || rest.starts_with("```");
+  if (rest[0] != '#') return rest.starts_with("//");
   // It may also head a table's column of row numbers.
   const size_t next = rest.find_first_not_of(' ', 1);
   const bool afterBar = original_.substr(0, at).ends_with("| ") || original_.substr(0, at).ends_with('|');
@@ -187,10 +194,6 @@ size_t Source::cleanAt(size_t at) {
   if ((rest[0] & 0x80) != 0) return cleanCharacter(at);
   if (startsComment(at)) {
     const size_t end = lineEnd(original_, at);
-    if (rest[0] == '`') {
-      typeset_ = true;
-      return replace(at, std::min(original_.find_first_not_of('`', at), end), "");
-    }
     comments_.push_back({static_cast<uint32_t>(at), static_cast<uint32_t>(end)});
     return replace(at, end, "");
   }

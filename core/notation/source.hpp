@@ -24,6 +24,8 @@ class Source {
 
   /// Where a stretch of `text()` is in the original.
   Span locate(Span cleaned) const;
+  /// Whether the line ending at that place in `text()` stands for LaTeX's end of a row.
+  bool endsLatexRow(uint32_t at) const { return originalOf(locate({at, at + 1})).starts_with('\\'); }
   std::string_view originalOf(Span span) const { return original_.substr(span.begin, span.end - span.begin); }
 
  private:
@@ -47,6 +49,8 @@ class Source {
   bool typeset_ = false;
 };
 
+/// Where the line that holds `at` starts, after any byte-order mark.
+size_t lineStart(std::string_view text, size_t at);
 /// Where the line that holds `at` ends, before its line ending.
 size_t lineEnd(std::string_view text, size_t at);
 

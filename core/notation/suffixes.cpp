@@ -78,12 +78,12 @@ void rewrite(Syntax& syntax, const std::vector<Section*>& sections) {
 
 }  // namespace
 
-bool resolveSuffixes(Syntax& syntax, std::vector<Section*> sections) {
+void resolveSuffixes(Syntax& syntax, const std::vector<Section*>& sections) {
   using enum Conventions::Suffix;
   const Conventions::Suffix convention = syntax.conventions.suffix;
-  if (convention == Item) return false;
+  if (convention == Item) return;
   const Survey found = survey(syntax, sections);
-  if (!found.firstSuffixed) return false;
+  if (!found.firstSuffixed) return;
   const bool versions = convention == Version || (found.writes && found.eachWriteIsOwn);
   if (convention == Auto) {
     const Statement& example = found.firstSuffixed->statement;
@@ -97,7 +97,6 @@ bool resolveSuffixes(Syntax& syntax, std::vector<Section*> sections) {
   }
   if (versions) rewrite(syntax, sections);
   syntax.respelled |= versions;
-  return versions;
 }
 
 }  // namespace serialab::notation

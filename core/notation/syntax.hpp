@@ -80,7 +80,7 @@ struct GivenTimestamp {
   int64_t timestamp;
 };
 
-/// A `protocol` or `convention` line, or one convention of several on a line.
+/// A `protocol` or `convention` line.
 struct Setting {
   std::string name;
   std::string value;
@@ -114,6 +114,7 @@ struct Syntax {
   std::vector<GivenTimestamp> timestamps;
   std::vector<Setting> settings;
   std::vector<KeywordLine> keywordLines;
+  uint32_t preambleEnd = 0;  ///< Where the last keyword line before any step ends.
   /// The second argument of each `READ(A, t)`.
   std::vector<Term> locals;
   std::vector<Notice> notices;

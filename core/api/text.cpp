@@ -1,0 +1,40 @@
+#include "api/calls.hpp"
+#include "notation/conventions.hpp"
+#include "notation/editing.hpp"
+
+namespace serialab::api {
+
+Json outline(Request& request) {
+  constexpr const char* kinds[] = {"keyword", "read", "write",  "commit", "abort",  "lock",
+                                   "txn",     "item", "number", "text",   "comment"};
+  const notation::Outline outline = notation::outline(request.text);
+  Json result = {{"tokens", Json::array()}, {"settings", Json::object()}};
+  Json& tokens = result["tokens"];
+  for (const auto& [kind, span] : outline.tokens) {
+    Json& token = tokens.emplace_back();
+    token["kind"] = kinds[indexOf(kind)];
+    token["from"] = request.locator.offset(span.begin);
+    token["to"] = request.locator.offset(span.end);
+  }
+  for (const notation::Setting& setting : outline.settings) result["settings"][setting.name] = setting.value;
+  if (outline.plain) result["plain"] = *outline.plain;
+  return result;
+}
+
+Json withSetting(Request& request) {
+  const std::string name = request.options.value("name", "");
+  const std::string value = request.options.value("value", "");
+  return {{"text", notation::withSetting(request.text, name, value)}};
+}
+
+Json conventionCatalog() {
+  Json entries = Json::array();
+  for (const notation::Convention& convention : notation::conventions()) {
+    Json values = Json::array();
+    for (const auto& [word, meaning] : convention.values) values.push_back({{"word", word}, {"meaning", meaning}});
+    entries.push_back({{"id", convention.id}, {"question", convention.question}, {"values", values}});
+  }
+  return entries;
+}
+
+}  // namespace serialab::api

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "notation/syntax.hpp"
+
+// What an editor needs. All of it works on text with errors too.
+
+namespace serialab::notation {
+
+struct Outline {
+  /// In order, without overlap.
+  std::vector<Token> tokens;
+  /// Those that have a value.
+  std::vector<Setting> settings;
+  /// The whole text in plain form, if it reads well and is spelled in another way.
+  std::optional<std::string> plain;
+};
+
+Outline outline(std::string_view text);
+
+/// The text with its line for `protocol` or a convention set to `value`, or removed if that is empty.
+/// Throws InputError if that is no such line.
+std::string withSetting(std::string_view text, std::string_view name, std::string_view value);
+
+}  // namespace serialab::notation

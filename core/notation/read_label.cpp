@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "notation/grammar.hpp"
+
+namespace serialab::notation {
+namespace {
+
+constexpr size_t longestLabel = 200;
+constexpr std::string_view scheduleWords = " schedule history execution interleaving ";
+
+std::string_view leadingLetters(std::string_view text) {
+  return {text.begin(), std::ranges::find_if_not(text, isLetter)};
+}
+
+/// After `S =`: whether a schedule follows, and not the value of an assignment. `t1` or `c1` could start either.
+bool startsSchedule(Cursor cursor, bool likely) {
+  while (takeSeparator(cursor)) {
+  }
+  if (cursor.atEnd() || startsAccess(cursor)) return !startsUnnumberedStep(cursor);
+  if (!likely || !(startsStep(cursor) || cursor.probe().takeTxn())) return false;
+  cursor.skip(cursor.word().size());
+  return cursor.take("->") || std::string_view("+-*/\n").find(cursor.peek()) == std::string_view::npos;
+}
+
+}  // namespace
+
+bool namesSchedule(std::string_view label) {
+  if (label.empty() || std::string_view("sheiSHEI").find(label[0]) == std::string_view::npos) return false;
+  const std::string_view letters = leadingLetters(label);
+  return isOneOf(letters, scheduleWords) || (letters.size() <= 2 && isOneOf(label.substr(0, 1), " s h "));
+}
+
+bool takeSeparator(Cursor& cursor) {
+  const char next = cursor.peek();
+  if (isNamePart(next) || cursor.rest().starts_with("||")) return false;
+  if (const uint32_t begin = cursor.here(); cursor.take("..")) {
+    cursor.syntax().noteOnce("The dots are skipped: the verdicts are about the steps that are written.",
+                             cursor.spanFrom(begin));
+    return true;
+  }
+  return cursor.take("=>") ||
+         (std::string_view(";,.|{}<>[]()\"&-/").find(next) != std::string_view::npos && cursor.take(next));
+}
+
+std::optional<Label> takeLabel(Cursor& cursor, bool inTransaction) {
+  Cursor ahead = cursor.probe();
+  if (!isLetter(ahead.peek()) || ahead.probe().takeTxn() || isOneOf(ahead.word(), " if show display print ")) return {};
+  const std::string_view rest = ahead.rest().substr(0, longestLabel);
+  const bool announced = isOneOf(leadingLetters(rest), scheduleWords);
+  const size_t end = std::min(rest.find_first_of(announced ? ":=\t|&;," : ":=\t|&;(["), rest.size());
+  const std::string_view text = rest.substr(0, rest.substr(0, end).find_last_not_of(' ') + 1);
+  const bool oneWord = text.find_first_of(" ,") == std::string_view::npos;
+  if (!oneWord && !announced && (startsStep(ahead) || (startsUnnumberedStep(ahead) && !isOneOf(ahead.word(), " a s "))))
+    return {};
+
+  ahead.skip(end);
+  if (const bool assigns = ahead.take(":="); assigns || ahead.take('=')) {
+    const bool likely = !inTransaction || (!assigns && namesSchedule(text));
+    if (!(oneWord || announced) || !startsSchedule(ahead, likely)) return {};
+  } else if (!ahead.take(':')) {
+    // A line of its own, as over a table.
+    const bool heading = (announced && text.find_first_of("([") == text.npos && std::ranges::count(text, ' ') <= 1) ||
+                         (oneWord && namesSchedule(text) && !inTransaction);
+    if (!heading || ahead.rest().find_first_not_of("\t|&;, ") != std::string_view::npos) return {};
+    cursor.respelledIf(true);
+  }
+  const uint32_t begin = cursor.here();
+  cursor.skip(text.size(), TokenKind::Keyword);
+  Label label{std::string(text), cursor.spanFrom(begin)};
+  cursor.skip(ahead.range().begin - cursor.range().begin);
+  return label;
+}
+
+std::optional<Label> takeEnumerator(Cursor& cursor) {
+  Cursor ahead = cursor.probe();
+  const bool worded = ahead.takeKeyword("step") || ahead.takeKeyword("time");
+  if (!ahead.take('|') && !ahead.take('"')) ahead.take('(');
+  const uint32_t begin = ahead.here();
+  const bool numbered = ahead.takeNumber().has_value();
+  if (!numbered && (worded || ahead.word().size() != 1)) return {};
+  if (!numbered) ahead.skip(1);
+  const std::string name(ahead.textFrom(begin));
+  const Span span = ahead.spanFrom(begin);
+  const bool closed = ahead.take(')') || ahead.take('.');
+  if (numbered ? !closed && ahead.glued() && isLetter(ahead.peek()) : !closed || ahead.glued()) return {};
+  if (numbered) ahead.take(':');
+  cursor.skip(ahead.range().begin - cursor.range().begin);
+  cursor.respelledIf(true);
+
+  // A number before one step counts the steps; before several, it counts the schedules.
+  const auto accesses = std::ranges::count_if(ahead.rest(), [](char c) { return c == '(' || c == '['; });
+  if (numbered && (worded || !closed || accesses < 2)) return {};
+  cursor.syntax().noteOnce("Each numbered line is read as a schedule of its own.", span);
+  return Label{"Schedule " + name, span};
+}
+
+}  // namespace serialab::notation

@@ -1,0 +1,335 @@
+#include "notation/table.hpp"
+
+#include <algorithm>
+
+#include "notation/grammar.hpp"
+#include "notation/limits.hpp"
+
+namespace serialab::notation {
+namespace {
+
+constexpr std::string_view timeWords = " time times t step steps no nr row line order seq clock zeit temps tiempo ";
+constexpr std::string_view listWords =
+    " transaction transactions txn tx operation operations op action item object data value ";
+constexpr size_t longestHeader = 50 * limits::tableColumns;
+
+/// Where a line has got to after `byte`, as a fixed-width font shows it.
+uint32_t advanced(uint32_t column, char byte) {
+  constexpr uint32_t tabStop = 8;
+  return byte == '\t' ? (column / tabStop + 1) * tabStop : column + ((byte & 0xC0) != 0x80 ? 1 : 0);
+}
+
+/// Measures places on one line of the original text, from left to right.
+class Ruler {
+ public:
+  Ruler(const Source& source, uint32_t onLine) : text_(source.original()), at_(lineStart(text_, onLine)) {}
+
+  uint32_t column(uint32_t byte) {
+    for (; at_ < byte; ++at_) column_ = advanced(column_, text_[at_]);
+    return column_;
+  }
+  Span place(Span span) { return {column(span.begin), column(span.end)}; }
+
+ private:
+  std::string_view text_;
+  size_t at_;
+  uint32_t column_ = 0;
+};
+
+/// Without the blanks and quotation marks around it.
+Cursor trimmed(const Cursor& line, Span range) {
+  const std::string& text = line.source().text();
+  const auto pads = [](char c) { return isBlank(c) || c == '"'; };
+  while (range.begin < range.end && pads(text[range.begin])) ++range.begin;
+  while (range.begin < range.end && pads(text[range.end - 1])) --range.end;
+  return line.over(range);
+}
+
+/// A comma inside brackets or quotation marks divides nothing.
+std::vector<Span> split(const Cursor& line, char delimiter) {
+  const std::string& text = line.source().text();
+  const bool canBeInCell = delimiter == ',' || delimiter == ';';
+  std::vector<Span> cells{{line.range().begin, line.range().end}};
+  int depth = 0;
+  bool inQuotes = false;
+  for (uint32_t at = line.range().begin; at < line.range().end; ++at) {
+    inQuotes ^= text[at] == '"';
+    depth += text[at] == '(' || text[at] == '[' ? 1 : text[at] == ')' || text[at] == ']' ? -1 : 0;
+    if (text[at] != delimiter || (canBeInCell && (inQuotes || depth > 0))) continue;
+    cells.back().end = at;
+    cells.push_back({at + 1, line.range().end});
+  }
+  return cells;
+}
+
+std::vector<Span> splitHeaderAtBlanks(Cursor line) {
+  std::vector<Span> cells;
+  bool joinable = false;
+  while (!line.atEnd()) {
+    const uint32_t begin = line.here();
+    const bool isTxn = line.takeTxn().has_value();
+    if (isTxn) line.take(':');
+    if (!isTxn) line.skip(std::min(line.rest().find(' '), line.rest().size()));
+    const Span cell{begin, begin + static_cast<uint32_t>(line.textFrom(begin).size())};
+    if (joinable && !isTxn && cells.back().end + 1 == begin) {
+      cells.back().end = cell.end;
+    } else {
+      cells.push_back(cell);
+    }
+    joinable = !isTxn;
+  }
+  return cells;
+}
+
+/// `T1`, `T1:` or `T1 (transfer)`.
+std::optional<uint64_t> txnOfHeader(Cursor cell) {
+  const std::optional<Mention> mention = cell.takeTxn();
+  if (!mention) return {};
+  cell.take(':');
+  return cell.atEnd() || (cell.peek() == '(' && !cell.glued()) ? std::optional(mention->txn) : std::nullopt;
+}
+
+bool holdsStep(Cursor cell) { return isOneOf(cell.rest(), " commit abort rollback ") || startsAccess(cell); }
+
+bool isTimeHeader(Cursor cell) { return cell.word().empty() || isOneOf(cell.word(), timeWords); }
+
+void skipToWord(Cursor& line) {
+  while (!line.atEnd() && !isLetter(line.peek())) line.skip(1);
+}
+
+/// Whether the first row has a step that needs a column to say whose it is.
+bool needsColumns(const Cursor& row, char delimiter) {
+  return std::ranges::any_of(split(row, delimiter),
+                             [&](Span cell) { return startsUnnumberedStep(trimmed(row, cell)); });
+}
+
+/// Below `T1 T2`, more names or labels mean that it was part of a schedule.
+bool isMoreOfSchedule(Cursor next) {
+  if (next.atEnd() || startsKeywordLine(next)) return true;
+  while (next.takeTxn() || next.take(',') || next.take(';')) {
+  }
+  return next.atEnd();
+}
+
+InputError lostCell(Cursor cell) {
+  return {
+      "It is not clear which transaction’s column this is in. Put it under that transaction’s name, or number the "
+      "step as in r1(x).",
+      cell.source().locate(cell.range())};
+}
+
+}  // namespace
+
+std::optional<Table> Table::open(Cursor line, Cursor next, bool needsTxnNames) {
+  const std::string_view text = line.probe().rest();
+  if (text.size() > longestHeader || text.find('=') != std::string_view::npos || holdsStep(line)) return {};
+  Table table;
+  constexpr std::string_view delimiters = "|&\t,;";
+  const auto delimiter =
+      std::ranges::find_if(delimiters, [&](char c) { return text.find(c) != std::string_view::npos; });
+  if (delimiter != delimiters.end()) table.delimiter_ = *delimiter;
+
+  std::vector<Cursor> headers;
+  ankerl::unordered_dense::set<uint64_t> txns;
+  Ruler ruler(line.source(), line.source().locate(line.range()).begin);
+  for (Span range : table.delimiter_ == ' ' ? splitHeaderAtBlanks(line.probe()) : split(line, table.delimiter_)) {
+    Cursor& cell = headers.emplace_back(trimmed(line.probe(), range));
+    const std::optional<uint64_t> txn = txnOfHeader(cell);
+    const bool isStatement = holdsStep(cell) || cell.rest().find(':') != std::string_view::npos;
+    if (txn ? !txns.insert(*txn).second : isStatement) return {};
+    const Span header = line.source().locate(cell.range());
+    table.columns_.push_back({txn, ruler.place(header), header});
+  }
+  if (isMoreOfSchedule(next.probe())) return {};
+  if (txns.size() < 2) {
+    const bool drawn = table.delimiter_ == '|' || table.delimiter_ == '&' || table.delimiter_ == '\t';
+    const auto named = std::ranges::count_if(headers, [](const Cursor& cell) { return !isTimeHeader(cell); });
+    if (needsTxnNames || !txns.empty() || !drawn || named < 2 || !needsColumns(next.probe(), table.delimiter_))
+      return {};
+    table.numberColumns(headers);
+  }
+  if (headers.size() > limits::tableColumns) {
+    throw InputError{"This table has more columns than the limit of " + std::to_string(limits::tableColumns) + ".",
+                     table.columns_[0].header};
+  }
+  for (const Column& column : table.columns_) line.mark(column.txn ? TokenKind::Txn : TokenKind::Text, column.header);
+  return table;
+}
+
+void Table::numberColumns(const std::vector<Cursor>& headers) {
+  uint64_t count = 0;
+  for (size_t i = 0; i < headers.size(); ++i) {
+    if (isTimeHeader(headers[i])) continue;
+    columns_[i].txn = ++count;
+    if (count == 1)
+      headers[i].syntax().noteOnce("The columns are read as T1, T2 and so on, from left to right.", columns_[i].header);
+  }
+}
+
+/// Two blanks end a cell. So does one, before a step that has reached another column.
+std::vector<Span> Table::splitAligned(Cursor row) const {
+  const std::string& text = row.source().text();
+  Ruler ruler(row.source(), row.source().locate(row.range()).begin);
+  std::vector<Span> cells;
+  auto nextColumn = columns_.begin();
+  while (!row.atEnd()) {
+    const uint32_t begin = row.here();
+    const uint32_t column = ruler.column(row.source().locate({begin, begin + 1}).begin);
+    const bool reached = nextColumn != columns_.end() && column + 1 >= nextColumn->place.begin;
+    const bool apart = cells.empty() || begin > cells.back().end + 1 || text[begin - 1] == '\t';
+    if (apart || (reached && text[begin - 2] != ';' && text[begin - 2] != ',' && startsUnnumberedStep(row) &&
+                  row.word().size() + (startsStep(row) ? 1 : 0) > 1)) {
+      cells.push_back({begin, begin});
+      nextColumn = std::ranges::find_if(columns_, [&](const Column& each) { return each.place.begin > column + 1; });
+    }
+    row.skip(std::min(row.rest().find_first_of(" \t"), row.rest().size()));
+    cells.back().end = row.range().begin;
+  }
+  return cells;
+}
+
+/// The column whose header starts, or else is centred, where the cell is: within a third of the way to the next.
+Table::Column& Table::columnUnder(Cursor cell) {
+  const Span span = cell.source().locate(cell.range());
+  const Span place = Ruler(cell.source(), span.begin).place(span);
+  for (const bool centred : {false, true}) {
+    const auto distance = [&](const Column& column) {
+      const auto middleOrStart = [&](Span each) { return int64_t{each.begin} + (centred ? each.end : each.begin); };
+      return std::abs(middleOrStart(column.place) - middleOrStart(place));
+    };
+    Column& nearest = *std::ranges::min_element(columns_, {}, distance);
+    const auto rivals = [&](const Column& other) {
+      return &other != &nearest && distance(other) < 2 * distance(nearest);
+    };
+    if (std::ranges::none_of(columns_, rivals)) return nearest;
+  }
+  throw lostCell(cell);
+}
+
+std::vector<Cell> Table::cells(Cursor row) {
+  row = row.probe();
+  const bool aligned = delimiter_ == ' ';
+  const std::vector<Span> ranges = aligned ? splitAligned(row) : split(row, delimiter_);
+  const std::string_view text = row.source().text();
+  // A LaTeX row may go on in the next line, and a row of Markdown may have bars at its edges that the header lacks.
+  const bool cut = delimiter_ == '&' && ranges.size() < columns_.size() && !row.source().endsLatexRow(row.range().end);
+  const bool shifted =
+      (delimiter_ == '|' && ranges.size() > columns_.size() && row.probe().peek() == '|' && columns_[0].txn) ||
+      (!aligned && ranges.size() == 1 && text.substr(row.range().begin).starts_with("   "));
+  const bool unbalanced = std::ranges::count(row.probe().rest(), '"') % 2 == 1;
+  std::vector<Cell> found;
+  for (size_t i = 0; i < ranges.size(); ++i) {
+    Cursor cell = trimmed(row, ranges[i]);
+    const bool isTime = i == 0 && cell.rest().find_first_not_of("0123456789.:()t_") == std::string_view::npos;
+    if (cell.atEnd() || (isTime && (aligned || !columns_[0].txn)) || isRule(cell.rest())) continue;
+    if (cut || shifted || unbalanced || i >= columns_.size() + (aligned ? limits::tableColumns : 0))
+      throw lostCell(cell);
+    Column& column = aligned ? columnUnder(cell) : columns_[i];
+    column.used = true;
+    if (column.txn) {
+      found.push_back({cell.range(), *column.txn});
+    } else if (holdsStep(cell) || ranges.size() == 1 || cell.rest().find(":=") != std::string_view::npos) {
+      throw lostCell(cell);
+    } else if (i > 0 && &column > columns_.data() + 1) {
+      row.syntax().noteOnce("A column that is not a transaction’s is skipped.", column.header);
+    }
+  }
+  delimited_ |= !aligned && ranges.size() > 1;
+  return found;
+}
+
+void Table::close() const {
+  for (const Column& column : columns_) {
+    if (delimited_ || !column.txn || column.used) continue;
+    throw InputError{
+        "No step stands under " + txnName(*column.txn) +
+            ", so this table seems to have lost its columns, as tables copied from a PDF do. Put each step "
+            "under its transaction, or number the steps as in r1(x).",
+        column.header};
+  }
+}
+
+bool isRule(std::string_view text) { return text.find_first_not_of("-=+|:_&*,;\"> \t") == std::string_view::npos; }
+
+bool isDecoration(Cursor line, Cursor next) {
+  line = line.probe();
+  if (isRule(line.rest())) return true;
+  const bool drawn = line.rest().find_first_of("|&\t,") != std::string_view::npos;
+  // Over lanes, t1 and t2 are times.
+  skipToWord(next);
+  const bool overLanes = next.peek() == 'T' && next.probe().takeTxn();
+  bool heads = drawn && overLanes;
+  for (skipToWord(line); !line.atEnd(); skipToWord(line)) {
+    if (overLanes && line.peek() == 't' && line.takeTxn()) continue;
+    const std::string_view word = line.word();
+    if (line.probe().takeTxn() || !(isOneOf(word, timeWords) || isOneOf(word, listWords))) return false;
+    line.skip(word.size());
+    if (line.peek() == ':' || line.peek() == '=') return false;
+    heads |= word.size() > 2;
+  }
+  return heads;
+}
+
+std::optional<Lane> laneOf(Cursor line) {
+  line = line.probe();
+  if (!line.take('|')) line.take('"');
+  const std::optional<Mention> mention = line.takeTxn();
+  if (!mention) return {};
+  const uint32_t after = line.range().begin;
+  skipToWord(line);
+  const std::string_view gap = std::string_view(line.source().text()).substr(after, line.here() - after);
+  const size_t delimiter = gap.find_first_of("|&\t,;");
+  const uint32_t start = line.source().locate({line.here(), line.here() + 1}).begin;
+  return Lane{*mention, delimiter == std::string_view::npos ? ' ' : gap[delimiter], start};
+}
+
+bool interleave(const Source& source, const std::vector<Lane>& lanes, Section& section) {
+  struct Stop {
+    Span place;
+    size_t entry;
+  };
+  const char delimiter = lanes[0].delimiter;
+  const uint32_t firstIndent = Ruler(source, lanes[0].mention.span.begin).column(lanes[0].mention.span.begin);
+  std::vector<Stop> stops;
+  Span firstPlaces{UINT32_MAX, 0};
+  for (const Lane& lane : lanes) {
+    Ruler ruler(source, lane.mention.span.begin);
+    const uint32_t indent = ruler.column(lane.mention.span.begin);
+
+    if (lane.delimiter != delimiter ||
+        (delimiter == ' ' && std::max(indent, firstIndent) > std::min(indent, firstIndent) + 1))
+      return false;
+    uint32_t cell = 0;
+    uint32_t counted = lane.mention.span.end;
+    for (size_t i = lane.first; i < lane.last; ++i) {
+      const Span span = section.entries[i].statement.span;
+      cell += std::ranges::count(source.originalOf({std::exchange(counted, span.begin), span.begin}), delimiter);
+      stops.push_back({delimiter == ' ' ? ruler.place(span) : Span{cell, cell + 1}, i});
+    }
+    // A mark such as BEGIN is no entry, yet it shows where the lane starts.
+    const uint32_t start = delimiter == ' ' ? Ruler(source, lane.start).column(lane.start)
+                                            : static_cast<uint32_t>(std::ranges::count(
+                                                  source.originalOf({lane.mention.span.end, lane.start}), delimiter));
+    firstPlaces = {std::min(firstPlaces.begin, start), std::max(firstPlaces.end, start)};
+  }
+  // Programs start one below the other, give or take the width of a longer name.
+  if (firstPlaces.end - firstPlaces.begin < (delimiter == ' ' ? 4 : 1)) return false;
+
+  std::ranges::stable_sort(stops, {}, [](const Stop& stop) { return stop.place.begin; });
+  std::vector<Entry> entries;
+  for (size_t i = 0; i < stops.size(); ++i) {
+    Entry& entry = entries.emplace_back(std::move(section.entries[stops[i].entry]));
+    entry.startsLine = false;
+    if (i == 0 || section.unordered || entries[i - 1].txn == entry.txn ||
+        stops[i - 1].place.end <= stops[i].place.begin + (delimiter == ' ' ? 1 : 0))
+      continue;
+    section.unordered = {
+        "These lines are staggered as if time ran from left to right, but this step stands level with one of " +
+            txnName(entries[i - 1].txn) + ". Move one of the two, or add a “schedule:” line.",
+        entry.statement.span};
+  }
+  section.entries = std::move(entries);
+  return true;
+}
+
+}  // namespace serialab::notation

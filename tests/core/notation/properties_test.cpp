@@ -1,0 +1,159 @@
+#include <algorithm>
+
+#include "notation/support.hpp"
+#include "support/random.hpp"
+
+using namespace serialab;
+using testing::Random;
+
+namespace {
+
+/// Texts that use the whole language, with names chosen to look like steps, versions and keywords.
+class Generator {
+ public:
+  explicit Generator(uint32_t seed) : random_(seed) {}
+
+  std::string text() {
+    std::string text = "init x = 1, x1 = -2, c1 = 3, größe = 4, order = 5, T2 = 6, s = 7, P = {x}\n";
+    text += pick({"", "", "invariant x + c1 > 0\n", "protocol 2PL  wait-die\n", "convention commits end\n",
+                  "session T2 T1\n", "order T1 < T3, T2 < T3\n", "convention timestamps T1=5, T2=-3, T3=4\n",
+                  "convention suffix item\n"});
+    text += "r1(x) r2(x) r3(x) ";
+    for (uint32_t left = random_.between(1, 10); left > 0; --left)
+      text += statement() + pick({" ", "; ", "\n", " # note\n"});
+    return text + pick({"", "c1 a2", "c3 u3(x)", "w1(x) w2(x) [x@2 << x@1]"});
+  }
+
+  std::string mutated(std::string text) {
+    for (uint32_t left = random_.between(1, 4); left > 0; --left) {
+      const std::string piece = pick({"",  "(",   ")",  "[",  "\n",         "\t",          "|",
+                                      "&", ",",   ":",  "=",  "@",          "T1",          "S:",
+                                      "1", "_{",  "\\", "\"", "₁",          "\xE2",        "      ",
+                                      "#", "if ", "<<", ".",  "\nT1\tT2\n", "\nT1   T2\n", "\nschedule: T1 "});
+      const uint32_t at = random_.below(text.size() + 1);
+      text.replace(at, random_.below(4), piece);
+    }
+    return text;
+  }
+
+ private:
+  std::string pick(std::initializer_list<const char*> choices) {
+    return choices.begin()[random_.below(choices.size())];
+  }
+  std::string name() { return pick({"x", "x1", "c1", "größe", "order", "T2", "s"}); }
+
+  std::string expression(int depth) {
+    if (depth == 0 || random_.percent(30)) return random_.percent(50) ? name() : pick({"0", "3", "count(P)", "1.5"});
+    std::string text = pick({"", "", "", "-", "not "}) + "(";
+    text += expression(depth - 1);
+    text += pick({" + ", "-", " * ", " < ", " == ", " and ", " or "});
+    text += expression(depth - 1) + ")";
+    return "(" + text + ")";
+  }
+
+  std::string statement() {
+    std::string text = pick({"T1: ", "T2: ", "T3: "});
+    if (random_.percent(20)) return text + (random_.percent(50) ? "if x > 1 then abort" : "if x < 2 then w(x = 5)");
+    const std::string item = name();
+    switch (random_.below(8)) {
+      case 0:
+        return text + "R[" + item + pick({"]", "@0]", "] for update"});
+      case 1:
+        return text + "write(" + item + ")";
+      case 2:
+        return text + "w(" + item + " = " + expression(3) + ")";
+      case 3:
+        return text + item + " := " + expression(3) + ";";
+      case 4:
+        return text + "show " + expression(2) + ";";
+      case 5:
+        return text + "update(" + item + " = " + item + " + 1)";
+      case 6:
+        return text + pick({"r(P)", "w(insert x1 in P)", "w(delete x from P)"});
+      default:
+        return text + pick({"sl(", "lock-X(", "unlock("}) + item + ")";
+    }
+  }
+
+  Random random_;
+};
+
+/// What happens when the program runs, written without the printer.
+std::string behaviour(const Program& program) {
+  const auto [history, values] = asWritten(program);
+  std::string text = program.protocol + (history.versionsNamed ? " named" : "");
+  const auto add = [&](auto... numbers) { ((text += " " + std::to_string(static_cast<int64_t>(numbers))), ...); };
+  for (StepId id : history.steps.ids()) {
+    const Step& step = history.steps[id];
+    text += "\n" + history.names(step.txn) + (step.item == noItem ? "" : history.names(step.item));
+    add(step.kind, step.source, step.position, values[id].has_value(), values[id].value_or(0));
+  }
+  for (const LockStep& lock : history.locks) add(lock.kind, lock.txn, lock.stepsBefore);
+  for (const VersionPair& pair : history.versionOrder) add(pair.older, pair.newer);
+  for (const TxnPair& pair : program.proposedOrder) add(pair.before, pair.after);
+  for (const std::vector<TxnId>& session : history.sessions) std::ranges::for_each(session, add);
+  std::ranges::for_each(program.conventions.givenTimestamps, add);
+  add(program.conventions.commits, program.invariants.size());
+  return text;
+}
+
+/// False if the text is refused.
+bool checkRoundTrip(const std::string& text) {
+  CAPTURE(text);
+  const notation::Outline outline = notation::outline(text);
+  uint32_t end = 0;
+  for (const notation::Token& token : outline.tokens) REQUIRE(std::exchange(end, token.span.end) <= token.span.begin);
+  REQUIRE(end <= text.size());
+  Program program;
+  std::string expected;
+  try {
+    program = notation::read(text).schedules[0];
+    expected = behaviour(program);
+  } catch (const InputError& error) {
+    REQUIRE((error.span.begin <= error.span.end && error.span.end <= text.size() && !error.message.empty()));
+    return false;
+  }
+  const std::string printed = notation::print(program);
+  REQUIRE(testing::normalized(printed) == printed);
+  REQUIRE(behaviour(notation::read(printed).schedules[0]) == expected);
+  if (outline.plain) REQUIRE(testing::normalized(*outline.plain) == testing::normalized(text));
+  return true;
+}
+
+}  // namespace
+
+TEST_CASE("printing and then reading changes nothing") {
+  Generator generator(1);
+  int accepted = 0;
+  for (int i = 0; i < 400; ++i) accepted += checkRoundTrip(generator.text()) ? 1 : 0;
+  CHECK(accepted > 380);
+}
+
+TEST_CASE("line endings, a byte-order mark and blank lines change nothing") {
+  Generator generator(2);
+  for (int i = 0; i < 30; ++i) {
+    const std::string text = generator.text();
+    for (const char* ending : {"\r\n", "\r", "\n\n", " \t\r\n\u00A0\n"}) {
+      std::string saved = "\uFEFF";
+      for (char c : text) saved += c == '\n' ? std::string(ending) : std::string(1, c);
+      CHECK(testing::normalized(saved) == testing::normalized(text));
+    }
+  }
+}
+
+TEST_CASE("damaged text is refused with a position, or read faithfully") {
+  Generator generator(3);
+  const std::string samples[] = {
+      "| Time | T1 | T2 |\n|-|-|-|\n| 1 | R(x) | |\n| 2 | | x := 1; W(x) |",
+      "T1        T2\nread(x)\n          write(x)\ncommit    commit",
+      "T1: R(x)      W(x)\nT2:      W(x)",
+      "T1: r(x); w(x); c\nT2: w(x)\nS1: T1 T2 T1\nS2 = $w_{2}(x) \\to r_1(x), w_1(x)$",
+      "w1(x1,2) r2(x0) w2(x2) [x1 ≪ x2]",
+  };
+  int accepted = 0;
+  for (size_t i = 0; i < 3000; ++i) {
+    accepted +=
+        checkRoundTrip(generator.mutated(i % 6 < std::size(samples) ? samples[i % 6] : generator.text())) ? 1 : 0;
+  }
+  CHECK(accepted > 100);
+}
