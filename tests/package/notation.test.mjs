@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { load } from 'serialab';
+
+const lab = await load();
+const place = ({ ok, diagnostics: [{ line, column }] }) => ({ ok, line, column });
+
+test('a pasted table gives the verdicts of its plain form', () => {
+  const table = '\uFEFFT₁\tT₂\r\n𝑟(𝑥)\t\r\n\r\n\tw(x)\r\nw(x)\t\r\n';
+  const result = lab.check(new TextEncoder().encode(table));
+  assert.equal(result.normalized, 'r1(x) w2(x) w1(x)');
+  assert.equal(result.properties.csr.verdict, 'violated');
+  assert.equal(lab.outline(table).plain, 'r1(x) w2(x) w1(x)');
+  assert.equal(lab.outline(result.normalized).plain, undefined);
+});
+
+test('an error is placed in characters', () => {
+  assert.deepEqual(place(lab.check('r1(x)\r\n𝑟₁(größe) q2(x)')), { ok: false, line: 2, column: 11 });
+});
+
+test('a file in another encoding is named as the cause', () => {
+  for (const encoding of ['latin1', 'utf16le']) {
+    assert.match(lab.check(Buffer.from('r1(größe)', encoding)).diagnostics[0].message, /not UTF-8/);
+  }
+});
+
+test('tokens are placed in UTF-16 units, in text with errors too', () => {
+  const text = 'protocol SSN\n𝑟₁(残高) oops c1 # end';
+  const { tokens, settings } = lab.outline(text);
+  assert.deepEqual(
+    tokens.map(({ kind, from, to }) => `${kind} ${text.slice(from, to)}`),
+    ['keyword protocol', 'text SSN', 'read 𝑟', 'txn ₁', 'item 残高', 'commit c', 'txn 1', 'comment # end'],
+  );
+  assert.deepEqual(settings, { protocol: 'ssn' });
+});
+
+test('each convention in the catalog can be set, read back and removed', () => {
+  const text = 'r1(x)\r\nw2(x)';
+  const { conventions } = lab.catalog();
+  assert.equal(conventions.length, 7);
+  for (const { id: name, values } of conventions) {
+    for (const { word: value } of values) {
+      const edited = lab.withSetting(text, { name, value }).text;
+      assert.deepEqual(lab.outline(edited).settings, value ? { [name]: value } : {});
+      assert.equal(lab.check(edited).ok, true);
+      assert.equal(lab.withSetting(edited, { name, value: '' }).text, text);
+    }
+  }
+});
+
+test('the examples in the manual read', () => {
+  const manual = readFileSync(new URL('../../docs/language.md', import.meta.url), 'utf8');
+  const read = [...manual.matchAll(/```\n(.*?)```/gs)].map(([, example]) => lab.check(example).normalized);
+  assert.match(read[0], /^init A = 100, B = 50\n/);
+  assert.deepEqual(read.slice(1), ['r1(x) w2(x) w1(x)', 'r1(x) w2(x) w1(x)']);
+});
