@@ -1,0 +1,133 @@
+#include "api/run.hpp"
+
+#include "notation/notation.hpp"
+#include "report/run_json.hpp"
+#include "sim/outcome.hpp"
+
+namespace serialab::api {
+namespace {
+
+/// Adds a notice at the first statement of a kind, if there is one.
+void noticeFirst(Request& request, const Program& program, bool (*matches)(const Statement&), const char* message) {
+  for (StatementRef ref : program.arrivals) {
+    if (matches(program[ref])) return request.notices.push_back({message, program[ref].span});
+  }
+}
+
+void noticeWhatIsIgnored(Request& request, const Program& program, bool choosesVersions) {
+  noticeFirst(
+      request, program, [](const Statement& statement) { return statement.kind == StatementKind::Lock; },
+      "A run ignores the lock steps in the text: a protocol that needs locks takes its own.");
+  if (!choosesVersions) return;
+  noticeFirst(
+      request, program, [](const Statement& statement) { return statement.statedValue || statement.statedVersion; },
+      "A protocol chooses what each read sees, so the versions and values that reads state are ignored.");
+  if (!program.versionOrder.empty()) {
+    request.notices.push_back({"A protocol orders the versions itself, so the stated version order is ignored."});
+  }
+}
+
+/// The program with a transaction for each abandoned attempt that the history has.
+Program withAbandonedAttempts(const sim::Plan& plan, const sim::Outcome& outcome) {
+  Program program = plan.program;
+  program.names = outcome.execution.history.names;
+  program.transactions.resize(program.names.txnNumbers.size());
+  for (const auto [standIn, op] : outcome.abandoned) {
+    program.arrivals.push_back({standIn, static_cast<uint32_t>(program.transactions[standIn].size())});
+    Statement& write = program.transactions[standIn].emplace_back(plan.statement(op));
+    if (write.kind == StatementKind::Update) write.kind = StatementKind::Write;
+  }
+  auto& timestamps = program.conventions.givenTimestamps;
+  while (!timestamps.empty() && timestamps.size() < program.transactions.size()) {
+    timestamps.add(std::ranges::max(timestamps) + 1);
+  }
+  return program;
+}
+
+Json checkOutcome(Request& request, const protocol::Run& run, const std::optional<sim::Order>& order) {
+  const Program& program = run.plan.program;
+  const sim::Outcome outcome = sim::outcomeOf(run.sim);
+  const auto pairs = order ? std::optional(order->pairs) : std::nullopt;
+  if (outcome.abandoned.empty()) return checkRun(request, program, outcome.execution, pairs);
+
+  const Names& names = outcome.execution.history.names;
+  std::vector<std::string> standIns;
+  for (uint32_t id = program.transactions.size(); const auto [standIn, op] : outcome.abandoned) {
+    if (standIn == TxnId{id}) standIns.push_back(names(TxnId{id++}) + " for " + names(run.plan[op].txn));
+  }
+  request.notices.push_back(
+      {"A write was read and then undone by a retry. In the history, such an earlier attempt is "
+       "an aborted transaction of its own: " +
+       report::listed(standIns) + "."});
+  return checkRun(request, withAbandonedAttempts(run.plan, outcome), outcome.execution, pairs);
+}
+
+Json comparisonRow(Request& request, const Program& program, const protocol::Setup& setup) {
+  Json row = report::emptyComparisonRow(setup);
+  try {
+    const protocol::Run run(program, setup, 0);
+    report::addToComparisonRow(row, run);
+    const Json checked = checkOutcome(request, run, run.sim.protocol().order(run.sim));
+    row["serializable"] = checked["properties"]["serializable"]["verdict"];
+    for (const Json& anomaly : checked["anomalies"]) {
+      if (anomaly["hazard"] == false) row["anomalies"].push_back(anomaly["name"]);
+    }
+  } catch (const InputError& error) {
+    row["error"] = error.message;
+  }
+  return row;
+}
+
+}  // namespace
+
+Program runnableProgram(Request& request) {
+  notation::Document document = notation::read(request.text);
+  std::ranges::move(document.notices, std::back_inserter(request.notices));
+  Program program = std::move(document.schedules.front());
+  if (document.schedules.size() > 1) {
+    request.notices.push_back({"The text has several schedules. This runs the first, " + program.label + "."});
+  }
+  if (const std::vector<TxnId> open = addMissingCommits(program); !open.empty()) {
+    const char* added = open.size() == 1
+                            ? " has no commit, so one is added at the end."
+                            : " have no commit, so they commit at the end, in the order in which they began.";
+    request.notices.push_back({report::listed(program.names, open) + added, program[program.arrivals.back()].span});
+  }
+  return program;
+}
+
+protocol::Setup chosenSetup(const Request& request, const Program& program) {
+  const std::string words = request.options.value("protocol", "");
+  return words.empty() ? protocol::parseSetup(program.protocol, program.protocolSpan) : protocol::parseSetup(words);
+}
+
+void requireKnownProtocol(const Program& program) { protocol::parseSetup(program.protocol, program.protocolSpan); }
+
+Json protocolCatalog() {
+  Json entries = Json::array();
+  for (const protocol::ProtocolType* type : protocol::protocolTypes()) entries.push_back(report::protocolEntry(*type));
+  return entries;
+}
+
+Json run(Request& request) {
+  const Program program = runnableProgram(request);
+  const protocol::Setup setup = chosenSetup(request, program);
+  noticeWhatIsIgnored(request, program, !setup.runsAsWritten());
+  const protocol::Run run(program, setup, report::mostListedInRun);
+  const std::optional<sim::Order> order = run.sim.protocol().order(run.sim);
+  Json result = report::runJson(run, order, request.locator);
+  result["check"] = checkOutcome(request, run, order);
+  return result;
+}
+
+Json compare(Request& request) {
+  const Program program = runnableProgram(request);
+  noticeWhatIsIgnored(request, program, true);
+  Json result = {{"rows", Json::array()}};
+  for (const protocol::Setup& setup : protocol::mainSetups()) {
+    result["rows"].push_back(comparisonRow(request, program, setup));
+  }
+  return result;
+}
+
+}  // namespace serialab::api

@@ -1,0 +1,47 @@
+#include "protocol/mechanism/commit_dependencies.hpp"
+
+namespace serialab::protocol {
+namespace {
+
+constexpr Rule sourceActive{"it read {1} from {2}, and cannot commit before {2} does"};
+constexpr Rule cascade{"it read {1} from {2}, which has aborted", "cascade"};
+
+}  // namespace
+
+CommitDependencies::CommitDependencies(const Plan& plan)
+    : dirtyReads_(plan.txns.size(), plan.accesses.size()), pending_(plan.txns.size()) {}
+
+UseId CommitDependencies::read(const Simulation& sim, AccessId access, UseId version) {
+  if (sim.commitTime(version) == none) {
+    dirtyReads_.pushBack(sim.plan()[version].txn, access);
+    ++pending_[sim.plan()[access].txn];
+  }
+  return version;
+}
+
+Decision CommitDependencies::validate(Simulation& sim, TxnId txn) const {
+  if (pending_[txn] == 0) return Decision::Proceed;
+  AccessId read = sim.plan()[txn].accesses.first;
+  while (!dirtyReads_.contains(read)) read = after(read);
+  return sim.wait(txn, {sourceActive, sim.plan()[read].item, sim.plan()[sim.seen(read)].txn});
+}
+
+void CommitDependencies::end(Simulation& sim, TxnId txn) {
+  const bool aborted = sim[txn].status == Status::Aborted;
+  if (aborted) {
+    for (AccessId access : sim.plan()[txn].accesses) dirtyReads_.remove(access);
+    pending_[txn] = 0;
+  }
+  for (AccessId read : dirtyReads_[txn]) {
+    const TxnId reader = sim.plan()[read].txn;
+    dirtyReads_.remove(read);
+    --pending_[reader];
+    if (aborted) {
+      sim.abort(reader, {cascade, sim.plan()[read].item, txn});
+    } else if (pending_[reader] == 0 && sim.plan().statement(sim[reader].next).kind == StatementKind::Commit) {
+      sim.wake(reader);
+    }
+  }
+}
+
+}  // namespace serialab::protocol

@@ -1,0 +1,150 @@
+#include "protocol/mechanism/lock_table.hpp"
+
+#include "protocol/mechanism/deadlock_search.hpp"
+#include "protocol/mechanism/tables.hpp"
+
+namespace serialab::protocol {
+namespace {
+
+constexpr Rule lockedByOthers{"it needs {1} on {2}, which is locked by {group}"};
+constexpr Rule behindOthers{"it needs {1} on {2}, and a conflicting request from {group} is ahead of it in the queue"};
+constexpr Rule deadlock{"waiting for {1} on {2} would close the waits-for cycle {cycle}", "deadlock"};
+
+const char* letter(Mode mode) { return mode == Mode::Exclusive ? "X" : "S"; }
+
+}  // namespace
+
+LockTable::LockTable(const Plan& plan)
+    : locks_(plan.uses.size()),
+      requests_(plan.txns.size()),
+      holders_(plan.itemCount(), plan.uses.size()),
+      queues_(2 * plan.itemCount(), plan.txns.size()) {}
+
+UseId LockTable::conflictingLock(ItemId item, Mode mode, UseId own) const {
+  UseId holder = holders_.front(item);
+  if (holder != noUse && holder == own) holder = holders_.next(holder);
+  return holder != noUse && (mode == Mode::Exclusive || held(holder) == Mode::Exclusive) ? holder : noUse;
+}
+
+bool LockTable::request(Simulation& sim, UseId use, Mode mode) {
+  if (held(use) >= mode) return true;
+  const TxnId txn = sim.plan()[use].txn;
+  const ItemId item = sim.plan()[use].item;
+  if (held(use) == Mode::Shared) {
+    requests_[txn] = {use, 0, mode};
+    queues_.pushFront(queueOf(item, mode), txn);
+  } else {
+    requests_[txn] = {use, ++clock_, mode};
+    queues_.pushBack(queueOf(item, mode), txn);
+  }
+  if (isBlocked(item, txn)) return false;
+  grant(item, txn);
+  return true;
+}
+
+Decision LockTable::acquire(Simulation& sim, UseId use, Mode mode) {
+  if (request(sim, use, mode)) return Decision::Proceed;
+  const TxnId txn = sim.plan()[use].txn;
+  std::vector<TxnId> cycle = DeadlockSearch(sim, *this, txn).cycle();
+  if (cycle.empty()) return sim.wait(txn, whyBlocked(sim, use, mode));
+  return sim.abort(txn, Reason{deadlock, lockName(mode), sim.plan()[use].item}.among(std::move(cycle)));
+}
+
+bool LockTable::isBlocked(ItemId item, TxnId txn) const {
+  const Request& request = requests_[txn];
+  const auto hasWaiterAhead = [&](Mode queue) {
+    const TxnId first = queues_.front(queueOf(item, queue));
+    return first != noTxn && requests_[first].ticket < request.ticket;
+  };
+  return conflictingLock(item, request.mode, request.use) != noUse || hasWaiterAhead(Mode::Exclusive) ||
+         (request.mode == Mode::Exclusive && hasWaiterAhead(Mode::Shared));
+}
+
+void LockTable::grant(ItemId item, TxnId txn) {
+  const Request request = std::exchange(requests_[txn], {});
+  queues_.remove(txn);
+  if (held(request.use) == Mode::None) holders_.pushBack(item, request.use);
+  locks_[request.use] = {++clock_, request.mode, request.mode};
+}
+
+void LockTable::grantWaiting(Simulation& sim, ItemId item) {
+  for (Mode mode : {Mode::Shared, Mode::Exclusive}) {
+    for (TxnId txn : queues_[queueOf(item, mode)]) {
+      if (isBlocked(item, txn)) break;
+      grant(item, txn);
+      sim.wake(txn);
+    }
+  }
+}
+
+void LockTable::release(Simulation& sim, UseId use) {
+  if (held(use) == Mode::None) return;
+  locks_[use].mode = Mode::None;
+  holders_.remove(use);
+  grantWaiting(sim, sim.plan()[use].item);
+}
+
+void LockTable::releaseAll(Simulation& sim, TxnId txn) {
+  if (const UseId wanted = std::exchange(requests_[txn], {}).use; wanted != noUse) {
+    queues_.remove(txn);
+    grantWaiting(sim, sim.plan()[wanted].item);
+  }
+  for (UseId use : sim.plan()[txn].uses) {
+    release(sim, use);
+    if (sim[txn].status == Status::Aborted) locks_[use] = {};
+  }
+}
+
+TxnId LockTable::lastAhead(ItemId item, Mode queue, const Request& request) const {
+  if (request.ticket == 0) return noTxn;
+  TxnId waiter = queues_.back(queueOf(item, queue));
+  while (waiter != noTxn && requests_[waiter].ticket >= request.ticket) waiter = queues_.previous(waiter);
+  return waiter;
+}
+
+Reason LockTable::whyBlocked(const Simulation& sim, UseId use, Mode mode) const {
+  const ItemId item = sim.plan()[use].item;
+  const bool locked = conflictingLock(item, mode, use) != noUse;
+  Reason reason{locked ? lockedByOthers : behindOthers, lockName(mode), item};
+  if (!sim.tracing()) return reason;
+  if (!locked) {
+    forEachBlocker(sim.plan(), use, mode, [&](TxnId blocker, bool) {
+      reason.group.push_back(blocker);
+      return false;
+    });
+    return reason;
+  }
+  for (UseId holder : holders_[item]) {
+    if (holder != use) reason.group.push_back(sim.plan()[holder].txn);
+    if (reason.group.size() > Reason::mostNamed) break;
+  }
+  return reason;
+}
+
+std::vector<Table> LockTable::tables(const Simulation& sim) const {
+  const Plan& plan = sim.plan();
+  const Names& names = sim.names();
+  Table locks{"Locks", {"Item", "Mode", "Held by"}};
+  for (ItemId item : names.items.ids()) {
+    std::vector<TxnId> holders;
+    for (UseId use : holders_[item]) holders.push_back(plan[use].txn);
+    if (!holders.empty()) locks.add({names(item), letter(held(holders_.front(item))), cell(names, holders)});
+  }
+  Table waits{"Waits for", {"Transaction", "Wants", "Blocked by"}};
+  for (TxnId txn : plan.txns.ids()) {
+    if (requests_[txn].use != noUse) addWait(waits, sim, requests_[txn].use, requests_[txn].mode);
+  }
+  return {std::move(locks), std::move(waits)};
+}
+
+void LockTable::addWait(Table& waits, const Simulation& sim, UseId use, Mode mode) const {
+  const Names& names = sim.names();
+  std::vector<TxnId> blockers;
+  forEachBlocker(sim.plan(), use, mode, [&](TxnId blocker, bool) {
+    blockers.push_back(blocker);
+    return blockers.size() < Table::mostRows;
+  });
+  waits.add({names(sim.plan()[use].txn), letter(mode) + (" on " + names(sim.plan()[use].item)), cell(names, blockers)});
+}
+
+}  // namespace serialab::protocol

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "sim/simulation.hpp"
+
+namespace serialab::protocol {
+
+using namespace sim;
+
+/// Each mode covers those before it.
+enum class Mode : uint8_t { None, Shared, Exclusive };
+
+inline Mode modeFor(bool exclusive) { return exclusive ? Mode::Exclusive : Mode::Shared; }
+/// "an S lock" or "an X lock".
+inline const char* lockName(Mode mode) { return mode == Mode::Exclusive ? "an X lock" : "an S lock"; }
+
+/// Each item has two queues, one for each mode, so that finding a conflicting waiter never passes the others.
+enum class QueueId : uint32_t {};
+inline QueueId queueOf(ItemId item, Mode mode) { return QueueId{2 * indexOf(item) + (mode == Mode::Exclusive)}; }
+
+/// Shared and exclusive locks on items, granted first come, first served.
+///
+/// A request's blockers are the other holders of a conflicting lock and the conflicting waiters ahead of it. An
+/// upgrade keeps its S, goes to the front, and is blocked by other holders only. A release grants what it can, and
+/// wakes the new holders.
+class LockTable {
+ public:
+  explicit LockTable(const Plan& plan);
+
+  Mode held(UseId use) const { return locks_[use].mode; }
+  /// When the lock was last granted or upgraded, on a clock of the table's own; 0 if never. It outlasts a release.
+  uint32_t grantedAt(UseId use) const { return locks_[use].grantedAt; }
+  /// The strongest mode that was granted.
+  Mode granted(UseId use) const { return locks_[use].granted; }
+  /// Another transaction's lock that conflicts with this mode, or noUse.
+  UseId conflictingLock(ItemId item, Mode mode, UseId own = noUse) const;
+
+  /// True if the lock is now held. Otherwise the request is in the queue, and the caller must wait or abort.
+  bool request(Simulation& sim, UseId use, Mode mode);
+  /// Requests the lock and waits for it, unless that closes a waits-for cycle, which aborts the requester.
+  Decision acquire(Simulation& sim, UseId use, Mode mode);
+  void release(Simulation& sim, UseId use);
+  /// Releases the transaction's locks and withdraws its request.
+  void releaseAll(Simulation& sim, TxnId txn);
+
+  /// Calls `visit(blocker, isExclusiveWaiter)` for a request's blockers, the nearest first, while it returns true.
+  template <class Visit>
+  void forEachBlocker(const Plan& plan, UseId use, Mode mode, Visit visit) const;
+  Reason whyBlocked(const Simulation& sim, UseId use, Mode mode) const;
+
+  /// The locks, and who waits for whom.
+  std::vector<Table> tables(const Simulation& sim) const;
+  /// Adds a row to the second of those.
+  void addWait(Table& waits, const Simulation& sim, UseId use, Mode mode) const;
+
+ private:
+  struct Lock {
+    uint32_t grantedAt = 0;
+    Mode mode = Mode::None;
+    Mode granted = Mode::None;
+  };
+  struct Request {
+    UseId use = noUse;
+    uint32_t ticket = 0;  ///< Smaller is further ahead. An upgrade has 0.
+    Mode mode = Mode::None;
+  };
+  friend class DeadlockSearch;
+
+  bool isBlocked(ItemId item, TxnId txn) const;
+  void grant(ItemId item, TxnId txn);
+  void grantWaiting(Simulation& sim, ItemId item);
+  /// The last waiter in one of the item's queues that is ahead of the request.
+  TxnId lastAhead(ItemId item, Mode queue, const Request& request) const;
+
+  IdVector<UseId, Lock> locks_;
+  IdVector<TxnId, Request> requests_;
+  Lists<ItemId, UseId> holders_;
+  Lists<QueueId, TxnId> queues_;
+  uint32_t clock_ = 0;
+};
+
+template <class Visit>
+void LockTable::forEachBlocker(const Plan& plan, UseId use, Mode mode, Visit visit) const {
+  const ItemId item = plan[use].item;
+  const Request& request = requests_[plan[use].txn];
+  TxnId writer = lastAhead(item, Mode::Exclusive, request);
+  TxnId reader = mode == Mode::Exclusive ? lastAhead(item, Mode::Shared, request) : noTxn;
+  while (writer != noTxn || reader != noTxn) {
+    const bool isWriter = reader == noTxn || (writer != noTxn && requests_[writer].ticket > requests_[reader].ticket);
+    TxnId& nearest = isWriter ? writer : reader;
+    if (!visit(nearest, isWriter)) return;
+    nearest = queues_.previous(nearest);
+  }
+  if (conflictingLock(item, mode, use) == noUse) return;
+  for (UseId holder : holders_[item]) {
+    if (holder != use && !visit(plan[holder].txn, false)) return;
+  }
+}
+
+}  // namespace serialab::protocol

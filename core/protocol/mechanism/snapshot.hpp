@@ -1,0 +1,29 @@
+#pragma once
+
+#include "protocol/mechanism/lock_table.hpp"
+#include "protocol/mechanism/version_store.hpp"
+
+namespace serialab::protocol {
+
+/// Aborts a transaction that wants to write an item of which a version was committed after its snapshot.
+Decision failIfUpdated(Simulation& sim, const VersionStore& versions, UseId use);
+
+/// Snapshot isolation where the first updater wins. A write takes the test above. If another active transaction has
+/// written the item, it waits, and then takes the test again. A wait that closes a cycle aborts the requester.
+class FirstUpdaterWins : public Versioned {
+ public:
+  explicit FirstUpdaterWins(const Plan& plan) : Versioned(plan), locks(plan) {}
+
+  Decision admit(Simulation& sim, AccessId access) override;
+  UseId read(Simulation& sim, AccessId access) override { return readSnapshot(sim, access); }
+  void end(Simulation& sim, TxnId txn) override;
+  std::vector<Table> tables(const Simulation& sim) const override;
+
+ protected:
+  /// The test and the wait.
+  Decision claim(Simulation& sim, UseId use);
+
+  LockTable locks;
+};
+
+}  // namespace serialab::protocol

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "protocol/mechanism/commit_dependencies.hpp"
+#include "protocol/mechanism/version_store.hpp"
+
+namespace serialab::protocol {
+
+/// What TO and MVTO share: versions and transactions are in timestamp order, and reads may be dirty.
+class TimestampOrdered : public Versioned {
+ public:
+  explicit TimestampOrdered(const Plan& plan) : Versioned(plan), dependencies(plan) {}
+
+  void write(Simulation& sim, AccessId access, Value value) override;
+  Decision validate(Simulation& sim, TxnId txn) override { return dependencies.validate(sim, txn); }
+  void end(Simulation& sim, TxnId txn) override;
+  std::optional<Order> order(const Simulation& sim) const override;
+
+ protected:
+  static uint32_t wts(const Simulation& sim, UseId version);
+  /// The place in its chain of the version with the largest wts that is at most the transaction's timestamp.
+  uint32_t placeFor(const Simulation& sim, UseId use) const;
+
+  CommitDependencies dependencies;
+};
+
+}  // namespace serialab::protocol

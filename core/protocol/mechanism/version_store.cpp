@@ -1,0 +1,116 @@
+#include "protocol/mechanism/version_store.hpp"
+
+#include <algorithm>
+
+#include "protocol/mechanism/tables.hpp"
+
+namespace serialab::protocol {
+namespace {
+
+/// Moving or passing this many neighbouring versions is one unit of work.
+constexpr uint32_t versionsPerUnit = 8;
+
+constexpr Rule notCommitted{"It does not see {1}, which is not committed."};
+constexpr Rule tooNew{"It does not see {1}, which was committed after its snapshot."};
+
+}  // namespace
+
+VersionStore::VersionStore(const Plan& plan) : chains_(plan.itemCount()) {
+  for (const Use& use : plan.uses) chains_[use.item].size += use.exclusive ? 1 : 0;
+  for (ItemId item : chains_.ids()) {
+    const uint32_t room = chains_[item].size;
+    chains_[item] = {.first = static_cast<uint32_t>(slots_.size())};
+    slots_.resize(slots_.size() + room, Plan::initialVersion(item));
+  }
+}
+
+void VersionStore::insert(Simulation& sim, UseId version, uint32_t place) {
+  Chain& chain = chains_[sim.plan()[version].item];
+  sim.spend((chain.size - place) / versionsPerUnit);
+  const auto first = slots_.begin() + chain.first;
+  std::copy_backward(first + place, first + chain.size, first + chain.size + 1);
+  first[place] = version;
+  ++chain.size;
+}
+
+void VersionStore::remove(Simulation& sim, UseId version) {
+  Chain& chain = chains_[sim.plan()[version].item];
+  const auto end = slots_.begin() + chain.first + chain.size--;
+  const auto behind = std::find(std::make_reverse_iterator(end), slots_.rend(), version).base();
+  sim.spend((end - behind) / versionsPerUnit);
+  std::copy(behind, end, behind - 1);
+}
+
+UseId VersionStore::newestCommitted(const Simulation& sim, ItemId item) const {
+  const std::span<const UseId> all = chain(item);
+  return sim.commitTime(all.back()) != none ? all.back() : all[all.size() - 2];
+}
+
+std::span<const UseId> VersionStore::since(const Simulation& sim, ItemId item, uint32_t commits) const {
+  const std::span<const UseId> all = chain(item);
+  const auto later = std::ranges::partition_point(all, [&](UseId at) { return sim.commitTime(at) <= commits; });
+  return {later - 1, all.end()};
+}
+
+UseId VersionStore::inSnapshot(const Simulation& sim, UseId use) const {
+  return since(sim, sim.plan()[use].item, sim[sim.plan()[use].txn].snapshot).front();
+}
+
+UseId VersionStore::afterSnapshot(const Simulation& sim, UseId use) const {
+  const std::span<const UseId> later = since(sim, sim.plan()[use].item, sim[sim.plan()[use].txn].snapshot);
+  return later.size() > 1 ? later[1] : noUse;
+}
+
+UseId VersionStore::committedAfterSnapshot(const Simulation& sim, UseId use) const {
+  const UseId version = afterSnapshot(sim, use);
+  return version != noUse && sim.commitTime(version) != none ? version : noUse;
+}
+
+Table VersionStore::table(const Simulation& sim, std::vector<std::string> columns, const Cells& cells) const {
+  Table table{"Versions", {"Version", "State"}};
+  if (sim.plan().hasValues) table.columns.emplace_back("Value");
+  table.columns.insert(table.columns.end(), columns.begin(), columns.end());
+  for (ItemId item : storedItems(sim.names())) {
+    for (UseId version : chain(item)) {
+      const uint32_t ct = sim.commitTime(version);
+      const std::string state = ct == 0 ? "initial" : ct == none ? "uncommitted" : "commit " + std::to_string(ct);
+      std::vector<std::string> row{versionName(sim.plan(), version), state};
+      if (sim.plan().hasValues) row.push_back(cell(sim.valueOf(version)));
+      if (cells) std::ranges::move(cells(version), std::back_inserter(row));
+      table.add(std::move(row));
+    }
+  }
+  return table;
+}
+
+UseId Versioned::readAsOf(Simulation& sim, AccessId access, uint32_t commits) const {
+  const PlannedAccess& read = sim.plan()[access];
+  const std::span<const UseId> later = versions.since(sim, read.item, commits);
+  if (later.size() > 1) sim.explain(read.txn, sim.commitTime(later[1]) == none ? notCommitted : tooNew, later[1]);
+  return later.front();
+}
+
+UseId Versioned::readSnapshot(Simulation& sim, AccessId access) const {
+  return readAsOf(sim, access, sim[sim.plan()[access].txn].snapshot);
+}
+
+void Versioned::write(Simulation& sim, AccessId access, Value) {
+  const PlannedAccess& write = sim.plan()[access];
+  if (!traits().buffersWrites && !sim.wrote(write.use)) versions.append(write.item, write.use);
+}
+
+void Versioned::end(Simulation& sim, TxnId txn) {
+  const bool committed = sim[txn].status == Status::Committed;
+  if (committed != traits().buffersWrites) return;
+  for (UseId use : sim.plan()[txn].uses) {
+    if (sim.wrote(use)) committed ? versions.append(sim.plan()[use].item, use) : versions.remove(sim, use);
+  }
+}
+
+VersionOrder Versioned::versionOrder(const Simulation& sim) const {
+  VersionOrder order;
+  for (ItemId item : sim.names().items.ids()) order.add({versions.chain(item).begin() + 1, versions.chain(item).end()});
+  return order;
+}
+
+}  // namespace serialab::protocol

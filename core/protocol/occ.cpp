@@ -1,0 +1,51 @@
+// Optimistic concurrency control with serial validation (Kung and Robinson, 1981).
+//
+// Rule. Writes are buffered, and a read sees the newest committed version. A transaction aborts at its commit if one
+// that committed after it began wrote an item that it read, even if it read that very write.
+//
+// Order. Commit order.
+
+#include "protocol/mechanism/tables.hpp"
+#include "protocol/mechanism/version_store.hpp"
+#include "protocol/registry.hpp"
+
+namespace serialab::protocol {
+namespace {
+
+constexpr Rule failsValidation{"it read {1}, which is in the write set of {2}, and {2} committed after {0} began",
+                               "validation"};
+
+class Occ final : public Versioned {
+ public:
+  using Versioned::Versioned;
+  std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
+  Traits traits() const override { return {.buffersWrites = true}; }
+
+  Decision validate(Simulation& sim, TxnId txn) override {
+    for (AccessId access : sim.plan()[txn].accesses) {
+      if (sim.seen(access) == noUse) continue;
+      const PlannedAccess& read = sim.plan()[access];
+      const UseId version = versions.committedAfterSnapshot(sim, read.use);
+      if (version != noUse) return sim.abort(txn, {failsValidation, read.item, sim.plan()[version].txn});
+    }
+    return Decision::Proceed;
+  }
+
+  std::optional<Order> order(const Simulation& sim) const override { return Order::total(sim.commits()); }
+  std::vector<Table> tables(const Simulation& sim) const override { return {footprintTable(sim), versions.table(sim)}; }
+};
+
+}  // namespace
+
+extern const ProtocolType occ{
+    .id = "occ",
+    .name = "Optimistic concurrency control",
+    .group = "Optimistic",
+    .rule =
+        "Writes are buffered. A transaction aborts at its commit if one that committed after it began wrote an item "
+        "that it read.",
+    .order = "The transactions are in the order of their commits.",
+    .make = make<Occ>,
+};
+
+}  // namespace serialab::protocol

@@ -1,0 +1,37 @@
+#include "protocol/registry.hpp"
+
+#include <algorithm>
+
+namespace serialab::protocol {
+
+// Each is defined in the protocol's own file.
+extern const ProtocolType unprotected, twoPhaseLocking, timestampOrdering, mvto, occ, silo, ticToc, snapshotIsolation,
+    ssi, ssn, aria, snapChain;
+
+std::span<const ProtocolType* const> protocolTypes() {
+  static constexpr const ProtocolType* types[] = {
+      &unprotected, &twoPhaseLocking, &timestampOrdering, &mvto, &occ, &silo, &ticToc, &snapshotIsolation, &ssi, &ssn,
+      &aria,        &snapChain,
+  };
+  return types;
+}
+
+const ServerError* ProtocolType::errorFor(const Rule& rule) const {
+  const auto found = std::ranges::find(errors, rule.id, &ServerError::reason);
+  return found == errors.end() ? nullptr : &*found;
+}
+
+std::vector<Setup> mainSetups() {
+  std::vector<Setup> setups;
+  for (const ProtocolType* type : protocolTypes()) {
+    setups.emplace_back(*type);
+    for (size_t option = 0; option < type->options.size(); ++option) {
+      for (size_t choice = 1; choice < type->options[option].choices.size(); ++choice) {
+        setups.emplace_back(*type).choices[option] = choice;
+      }
+    }
+  }
+  return setups;
+}
+
+}  // namespace serialab::protocol

@@ -1,0 +1,121 @@
+#include <algorithm>
+
+#include "model/suggest.hpp"
+#include "protocol/registry.hpp"
+
+namespace serialab::protocol {
+namespace {
+
+constexpr std::string_view retryWord = "retry";
+
+/// In lower case. Hyphens and underscores separate too, so that "Read Committed" is read-committed.
+std::vector<std::string> pieces(std::string_view text) {
+  std::vector<std::string> found(1);
+  for (const char c : text) {
+    if (std::string_view(" \t\r\n-_,").find(c) == std::string_view::npos) {
+      found.back() += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    } else if (!found.back().empty()) {
+      found.emplace_back();
+    }
+  }
+  if (found.back().empty()) found.pop_back();
+  return found;
+}
+
+std::string joined(std::span<const std::string_view> words, std::string_view separator) {
+  std::string text;
+  for (std::string_view word : words) text.append(text.empty() ? "" : separator).append(word);
+  return text;
+}
+
+class WordReader {
+ public:
+  WordReader(std::string_view text, Span span) : pieces_(pieces(text)), span_(span) {}
+  bool done() const { return at_ == pieces_.size(); }
+
+  /// The index of the known word that comes next. `what` and `all` name one of them and all of them in an error.
+  size_t take(std::span<const std::string_view> known, const std::string& what, const std::string& all) {
+    const std::string one = pieces_[at_];
+    const std::string two = at_ + 1 < pieces_.size() ? one + "-" + pieces_[at_ + 1] : one;
+    for (const std::string* word : {&one, &two}) {
+      ++at_;
+      if (const auto found = std::ranges::find(known, *word); found != known.end()) return found - known.begin();
+    }
+    const auto meantByTwo = closestWord(two, known);
+    const auto meant = meantByTwo ? meantByTwo : closestWord(one, known);
+    const std::string help =
+        meant ? "Did you mean “" + std::string(*meant) + "”?" : all + " are: " + joined(known, ", ") + ".";
+    throw InputError{"There is no " + what + " named “" + (meantByTwo ? two : one) + "”. " + help, span_};
+  }
+
+ private:
+  std::vector<std::string> pieces_;
+  size_t at_ = 0;
+  Span span_;
+};
+
+const ProtocolType& takeType(WordReader& reader) {
+  std::vector<std::string_view> ids;
+  for (const ProtocolType* type : protocolTypes()) ids.push_back(type->id);
+  return *protocolTypes()[reader.take(ids, "protocol", "The protocols")];
+}
+
+/// The word or name of each choice that does not go without saying.
+std::vector<std::string_view> spelledOut(const Setup& setup, std::string_view Choice::* part) {
+  std::vector<std::string_view> parts;
+  for (size_t at = 0; const Option& option : setup.type->options) {
+    const uint8_t choice = setup.choices[at++];
+    if (choice != 0 || option.spellsDefault) parts.push_back(option.choices[choice].*part);
+  }
+  return parts;
+}
+
+}  // namespace
+
+Setup parseSetup(std::string_view words, Span span) {
+  WordReader reader(words, span);
+  Setup setup(reader.done() ? *protocolTypes().front() : takeType(reader));
+  const ProtocolType& type = *setup.type;
+
+  std::vector<std::string_view> known;
+  std::vector<std::pair<size_t, uint8_t>> meanings;
+  for (size_t option = 0; option < type.options.size(); ++option) {
+    for (uint8_t index = 0; const Choice& choice : type.options[option].choices) {
+      known.push_back(choice.word);
+      meanings.emplace_back(option, index++);
+    }
+  }
+  known.push_back(retryWord);
+
+  std::vector<std::string_view> chosen(type.options.size());
+  while (!reader.done()) {
+    const size_t word = reader.take(known, "option of " + std::string(type.id), "Its options");
+    if (known[word] == retryWord) {
+      setup.retry = type.offersRetry;
+      continue;
+    }
+    const auto [option, choice] = meanings[word];
+    if (!chosen[option].empty() && chosen[option] != known[word]) {
+      throw InputError{
+          "“" + std::string(chosen[option]) + "” and “" + std::string(known[word]) + "” exclude each other.", span};
+    }
+    chosen[option] = known[word];
+    setup.choices[option] = choice;
+  }
+  return setup;
+}
+
+std::string Setup::words() const {
+  std::vector<std::string_view> all = spelledOut(*this, &Choice::word);
+  all.insert(all.begin(), type->id);
+  if (retry) all.push_back(retryWord);
+  return joined(all, " ");
+}
+
+std::string Setup::name() const {
+  std::vector<std::string_view> details = spelledOut(*this, &Choice::name);
+  if (retry) details.emplace_back("with retries");
+  return std::string(type->name) + (details.empty() ? "" : " (" + joined(details, ", ") + ")");
+}
+
+}  // namespace serialab::protocol

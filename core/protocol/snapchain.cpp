@@ -1,0 +1,289 @@
+// SnapChain (CV-rules paper, 5.5), a protocol designed from the V-rule.
+//
+// Rule. Each item has a view chain, a list of slots. W holds the writers of a slot's version, R those that read it and
+// do not write the item, and M one that reads it and writes the next version:
+//
+//     x:   W {init}  R {T1}  M {T2}   →   W {T2}  R {T4}   →   W {T3, T5}
+//
+// A slot with an R or M has exactly one writer, and a slot after an M has that member as its only writer. A
+// transaction's visible slot s is the last one with a member that ended before it began. A reader joins R of s, a
+// blind writer joins W of s + 1, and one that reads and then writes joins M of s and W of s + 1.
+//
+// Order. Partial: within a slot W ≺ R ≺ M, and a slot's members precede the next slot's W.
+//
+// Ours. The paper leaves aborts open. Here a transaction is placed at its commit, and aborts if that breaks the shape
+// of a chain or gives the order a cycle. Concurrent blind writers may share a slot, which then cannot be read; its
+// value is that of its last writer in the reported order. With `single-writer`, the second writer aborts instead.
+
+#include <algorithm>
+
+#include "graph/orders.hpp"
+#include "protocol/mechanism/tables.hpp"
+#include "protocol/mechanism/version_store.hpp"
+#include "protocol/registry.hpp"
+
+namespace serialab::protocol {
+namespace {
+
+/// Beyond this many pairs between two neighbouring sets, one member of the later set stands between the two.
+constexpr uint64_t mostPairsBetweenSets = 1024;
+
+constexpr std::string_view sharedText =
+    "it read {1} from a slot that {2} and {3} both wrote, and a slot with readers must have one writer";
+constexpr Rule readsSharedSlot{sharedText, "shared-slot"};
+constexpr Rule readsSharedLastSlot{sharedText, "shared-slot", true};
+constexpr Rule nextSlotTaken{"it read and wrote {1}, so it must be the next slot's only writer, but {2} is there",
+                             "slot-taken"};
+constexpr Rule afterModifier{"it would write {1} in the slot of {2}, which read the slot before and must be alone",
+                             "slot-taken"};
+constexpr Rule slotWasRead{"it would write {1} in the slot of {2}, which {3} has read, so it must keep one writer",
+                           "slot-taken"};
+constexpr Rule secondWriter{"it would write {1} in the slot of {2}, and a slot takes a single writer", "slot-taken"};
+constexpr Rule cyclic{"placing it in the view chains would give the order the cycle {cycle}", "cycle"};
+
+/// A slot goes by the version of its first writer, which is what the version store holds.
+class SnapChain final : public Versioned {
+ public:
+  SnapChain(const Plan& plan, const Choices& choices)
+      : Versioned(plan),
+        places_(plan.uses.size()),
+        sets_(2 * plan.uses.size(), plan.uses.size()),
+        singleWriter_(choices[0] != 0) {
+    for (ItemId item : plan.program.names.items.ids()) {
+      sets_.pushBack(writers(Plan::initialVersion(item)), Plan::initialVersion(item));
+    }
+  }
+  std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
+  Traits traits() const override { return {.buffersWrites = true}; }
+
+  UseId read(Simulation& sim, AccessId access) override {
+    places_[sim.plan()[access].use].reads = true;
+    return readSnapshot(sim, access);
+  }
+
+  Decision validate(Simulation& sim, TxnId txn) override {
+    const IdSpan<UseId> uses = sim.plan()[txn].uses;
+    for (UseId use : uses) {
+      places_[use].visible = versions.inSnapshot(sim, use);
+      if (std::optional<Reason> reason = brokenShape(sim, use)) return sim.abort(txn, std::move(*reason));
+    }
+    for (UseId use : uses) place(sim, use);
+    std::vector<TxnId> cycle = cycleThrough(sim, txn);
+    return cycle.empty() ? Decision::Proceed : sim.abort(txn, Reason{cyclic}.among(std::move(cycle)));
+  }
+
+  void end(Simulation& sim, TxnId txn) override {
+    for (UseId use : sim.plan()[txn].uses) {
+      const bool opensSlot = sets_.contains(use) && next(places_[use].visible) == use;
+      if (sim[txn].status == Status::Committed) {
+        if (opensSlot) versions.append(sim.plan()[use].item, use);
+        continue;
+      }
+      if (opensSlot) places_[places_[use].visible].next = noUse;
+      sets_.remove(use);
+      places_[use] = {};
+    }
+  }
+
+  std::optional<Order> order(const Simulation& sim) const override {
+    Order order{.linear = linearOrder(sim)};
+    const IdVector<TxnId, uint32_t> rank = ranks(sim, order.linear);
+    forEachSlot(sim, [&](UseId slot) {
+      addPairs(order, members(sim, writers(slot)), members(sim, readers(slot)), rank);
+      const SetId last = sets_.empty(readers(slot)) ? writers(slot) : readers(slot);
+      if (next(slot) != noUse) addPairs(order, members(sim, last), members(sim, writers(next(slot))), rank);
+    });
+    return order;
+  }
+
+  VersionOrder versionOrder(const Simulation& sim) const override {
+    const Plan& plan = sim.plan();
+    VersionOrder order(plan.itemCount());
+    for (TxnId txn : linearOrder(sim)) {
+      for (UseId use : plan[txn].uses) {
+        if (sim.wrote(use)) order[plan[use].item].push_back(use);
+      }
+    }
+    return order;
+  }
+
+  std::vector<Table> tables(const Simulation& sim) const override {
+    const Names& names = sim.names();
+    Table chains{"View chains", {"Slot", "W", "R", "M"}};
+    for (ItemId item : storedItems(names)) {
+      for (uint32_t index = 0; UseId slot : versions.chain(item)) {
+        chains.add({names(item) + " " + cell(index++), index == 1 ? "init" : cell(names, members(sim, writers(slot))),
+                    cell(names, members(sim, readers(slot))),
+                    modifier(slot) == noUse ? "" : names(sim.plan()[modifier(slot)].txn)});
+      }
+    }
+    return {std::move(chains), footprintTable(sim)};
+  }
+
+ private:
+  /// A slot's W or R.
+  enum class SetId : uint32_t {};
+  struct Place {
+    UseId visible = noUse;
+    UseId next = noUse;  ///< If this use opened a slot: the slot after it.
+    bool reads = false;
+  };
+
+  static SetId writers(UseId slot) { return SetId{2 * indexOf(slot)}; }
+  static SetId readers(UseId slot) { return SetId{2 * indexOf(slot) + 1}; }
+  UseId next(UseId slot) const { return places_[slot].next; }
+  UseId modifier(UseId slot) const { return next(slot) != noUse && places_[next(slot)].reads ? next(slot) : noUse; }
+
+  std::vector<TxnId> members(const Simulation& sim, SetId set) const {
+    std::vector<TxnId> txns;
+    for (UseId use : sets_[set]) {
+      if (sim.plan()[use].txn != noTxn) txns.push_back(sim.plan()[use].txn);
+    }
+    return txns;
+  }
+
+  template <class Visit>
+  void forEachSlot(const Simulation& sim, Visit visit) const {
+    for (ItemId item : sim.names().items.ids()) std::ranges::for_each(versions.chain(item), visit);
+  }
+
+  std::optional<Reason> brokenShape(const Simulation& sim, UseId use) const {
+    const auto txnOf = [&](UseId member) { return sim.plan()[member].txn; };
+    const ItemId item = sim.plan()[use].item;
+    const UseId slot = places_[use].visible;
+    const UseId target = next(slot);
+    if (places_[use].reads && sets_.next(slot) != noUse) {
+      return Reason{target == noUse ? readsSharedLastSlot : readsSharedSlot, item, txnOf(slot),
+                    txnOf(sets_.next(slot))};
+    }
+    if (!sim.wrote(use) || target == noUse) return std::nullopt;
+    if (places_[use].reads) return Reason{nextSlotTaken, item, txnOf(target)};
+    if (modifier(slot) != noUse) return Reason{afterModifier, item, txnOf(target)};
+    const UseId reader = sets_.empty(readers(target)) ? modifier(target) : sets_.front(readers(target));
+    if (reader != noUse) return Reason{slotWasRead, item, txnOf(target), txnOf(reader)};
+    if (singleWriter_) return Reason{secondWriter, item, txnOf(target)};
+    return std::nullopt;
+  }
+
+  void place(const Simulation& sim, UseId use) {
+    const UseId slot = places_[use].visible;
+    if (sim.wrote(use)) {
+      if (next(slot) == noUse) places_[slot].next = use;
+      sets_.pushBack(writers(next(slot)), use);
+    } else if (places_[use].reads) {
+      sets_.pushBack(readers(slot), use);
+    }
+  }
+
+  /// Calls `visit` with each set that a placed use directly precedes.
+  template <class Visit>
+  void forEachSetAfter(const Simulation& sim, UseId use, Visit visit) const {
+    if (!sets_.contains(use)) return;
+    const UseId slot = sim.wrote(use) ? next(places_[use].visible) : places_[use].visible;
+    if (sim.wrote(use)) visit(readers(slot));
+    if (next(slot) != noUse) visit(writers(next(slot)));
+  }
+
+  bool hasPredecessor(const Simulation& sim, TxnId txn) const {
+    for (UseId use : sim.plan()[txn].uses) {
+      const UseId slot = places_[use].visible;
+      if (sim.plan()[slot].txn != noTxn || (sim.wrote(use) && !sets_.empty(readers(slot)))) return true;
+    }
+    return false;
+  }
+
+  /// The order had no cycle before the transaction was placed, so any that it has now passes through it.
+  std::vector<TxnId> cycleThrough(Simulation& sim, TxnId start) const {
+    if (!hasPredecessor(sim, start)) return {};
+    const Plan& plan = sim.plan();
+    std::vector<TxnId> queue{start};
+    ankerl::unordered_dense::map<TxnId, TxnId> reachedFrom;
+    ankerl::unordered_dense::set<SetId> expanded;
+    for (size_t at = 0; at < queue.size() && !reachedFrom.contains(start); ++at) {
+      const TxnId from = queue[at];
+      for (UseId use : plan[from].uses) {
+        sim.spend(searchCost);
+        forEachSetAfter(sim, use, [&](SetId set) {
+          if (sets_.empty(set) || !expanded.insert(set).second) return;
+          for (UseId member : sets_[set]) {
+            sim.spend(searchCost);
+            if (reachedFrom.emplace(plan[member].txn, from).second) queue.push_back(plan[member].txn);
+          }
+        });
+      }
+    }
+    if (!reachedFrom.contains(start)) return {};
+    std::vector<TxnId> cycle{reachedFrom[start]};
+    while (cycle.back() != start) cycle.push_back(reachedFrom[cycle.back()]);
+    std::ranges::reverse(cycle);
+    return cycle;
+  }
+
+  /// The extension that keeps closest to commit order. Each set has a node of its own that its members follow.
+  std::vector<TxnId> linearOrder(const Simulation& sim) const {
+    const uint32_t commits = sim.commits().size();
+    std::vector<graph::Arc> arcs;
+    const auto node = [&](SetId set) { return commits + indexOf(set); };
+    for (TxnId txn : sim.commits()) {
+      for (UseId use : sim.plan()[txn].uses) {
+        forEachSetAfter(sim, use, [&](SetId set) { arcs.push_back({sim[txn].ct - 1, node(set)}); });
+      }
+    }
+    forEachSlot(sim, [&](UseId slot) {
+      for (SetId set : {writers(slot), readers(slot)}) {
+        for (TxnId txn : members(sim, set)) arcs.push_back({node(set), sim[txn].ct - 1});
+      }
+    });
+    std::vector<uint32_t> priority(commits + 2 * places_.size());
+    for (uint32_t at = 0; at < commits; ++at) priority[at] = at + 1;
+    const std::vector<graph::Node> sorted =
+        *graph::topologicalOrder({static_cast<uint32_t>(priority.size()), std::move(arcs)}, priority);
+    std::vector<TxnId> linear;
+    for (graph::Node at : sorted) {
+      if (at < commits) linear.push_back(sim.commits()[at]);
+    }
+    return linear;
+  }
+
+  static IdVector<TxnId, uint32_t> ranks(const Simulation& sim, const std::vector<TxnId>& linear) {
+    IdVector<TxnId, uint32_t> rank(sim.plan().txns.size());
+    for (uint32_t at = 0; at < linear.size(); ++at) rank[linear[at]] = at;
+    return rank;
+  }
+
+  static void addPairs(Order& order, const std::vector<TxnId>& earlier, std::vector<TxnId> later,
+                       const IdVector<TxnId, uint32_t>& rank) {
+    if (earlier.size() > 1 && uint64_t{earlier.size()} * later.size() > mostPairsBetweenSets) {
+      const TxnId first = std::ranges::min(later, {}, [&](TxnId txn) { return rank[txn]; });
+      for (TxnId txn : std::exchange(later, {first})) {
+        if (txn != first) order.pairs.push_back({first, txn});
+      }
+    }
+    for (TxnId before : earlier) {
+      for (TxnId txn : later) order.pairs.push_back({before, txn});
+    }
+  }
+
+  static constexpr uint64_t searchCost = 4;
+
+  IdVector<UseId, Place> places_;
+  Lists<SetId, UseId> sets_;
+  bool singleWriter_;
+};
+
+}  // namespace
+
+extern const ProtocolType snapChain{
+    .id = "snapchain",
+    .name = "SnapChain",
+    .group = "Batches and chains",
+    .rule =
+        "At its commit a transaction takes its place in each item's chain of writers and readers. It aborts if that "
+        "breaks the shape of a chain or gives the order a cycle.",
+    .order =
+        "In each item's view chain, a slot's writers precede its readers, and both precede the next slot's writers.",
+    .options = {{"Blind writers", {{"shared-slots", "may share a slot"}, {"single-writer", "one writer a slot"}}}},
+    .make = make<SnapChain>,
+};
+
+}  // namespace serialab::protocol

@@ -1,0 +1,103 @@
+// TicToc (Yu, Pavlo, Sanchez and Devadas, 2016).
+//
+// Rule. A version is valid from its wts to its rts, at first (0, 0), and a read copies both. Writes are buffered. At
+// the commit, cts is the largest of each read's copied wts and each written item's current rts + 1. A read whose
+// copied rts is below cts aborts the transaction if its item has been overwritten, and otherwise raises the item's
+// rts to cts. An abort raises nothing. New versions get wts = rts = cts.
+//
+// Order (ours). By cts, then in commit order.
+
+#include "protocol/mechanism/commit_order.hpp"
+#include "protocol/mechanism/tables.hpp"
+#include "protocol/mechanism/version_store.hpp"
+#include "protocol/registry.hpp"
+
+namespace serialab::protocol {
+namespace {
+
+constexpr Rule cannotExtend{
+    "it needs cts = {1}, but it read {2} as valid up to rts = {3}, and cannot extend that, since {4} has replaced it",
+    "validation"};
+constexpr Rule commitsAt{"Its commit timestamp is cts = {1}."};
+
+class TicToc final : public Versioned {
+ public:
+  explicit TicToc(const Plan& plan)
+      : Versioned(plan), rts_(plan.uses.size()), copiedRts_(plan.accesses.size()), cts_(plan.txns.size()) {}
+  std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
+  Traits traits() const override { return {.buffersWrites = true}; }
+
+  UseId read(Simulation& sim, AccessId access) override {
+    const UseId version = Versioned::read(sim, access);
+    copiedRts_[access] = rts_[version];
+    return version;
+  }
+
+  Decision validate(Simulation& sim, TxnId txn) override {
+    const Plan& plan = sim.plan();
+    const uint32_t cts = commitTimestamp(sim, txn);
+    const auto needsExtending = [&](AccessId read) { return sim.seen(read) != noUse && copiedRts_[read] < cts; };
+    for (AccessId read : plan[txn].accesses) {
+      const UseId current = versions.newest(plan[read].item);
+      if (needsExtending(read) && sim.seen(read) != current) {
+        return sim.abort(txn, {cannotExtend, cts, sim.seen(read), copiedRts_[read], current});
+      }
+    }
+    for (AccessId read : plan[txn].accesses) {
+      if (needsExtending(read)) rts_[sim.seen(read)] = std::max(rts_[sim.seen(read)], cts);
+    }
+    for (UseId use : plan[txn].uses) {
+      if (sim.wrote(use)) rts_[use] = cts;
+    }
+    cts_[txn] = cts;
+    sim.explain(txn, commitsAt, cts);
+    return Decision::Proceed;
+  }
+
+  std::optional<Order> order(const Simulation& sim) const override {
+    return Order::total(committedBy(sim, [&](TxnId txn) { return cts_[txn]; }));
+  }
+
+  std::vector<Table> tables(const Simulation& sim) const override {
+    const auto stamps = [&](UseId version) { return std::vector{cell(wts(sim, version)), cell(rts_[version])}; };
+    const auto sets = [&](TxnId txn) {
+      return std::vector{readSet(sim, txn), writeSet(sim, txn), sim[txn].ct != 0 ? cell(cts_[txn]) : ""};
+    };
+    return {versions.table(sim, {"wts", "rts"}, stamps), txnTable(sim, {"Read", "Wrote", "cts"}, sets)};
+  }
+
+ private:
+  uint32_t wts(const Simulation& sim, UseId version) const {
+    const TxnId writer = sim.plan()[version].txn;
+    return writer == noTxn ? 0 : cts_[writer];
+  }
+
+  uint32_t commitTimestamp(const Simulation& sim, TxnId txn) const {
+    uint32_t cts = 0;
+    for (AccessId id : sim.plan()[txn].accesses) {
+      const PlannedAccess& access = sim.plan()[id];
+      if (sim.seen(id) != noUse) cts = std::max(cts, wts(sim, sim.seen(id)));
+      if (sim.wrote(access.use)) cts = std::max(cts, rts_[versions.newest(access.item)] + 1);
+    }
+    return cts;
+  }
+
+  IdVector<UseId, uint32_t> rts_;
+  IdVector<AccessId, uint32_t> copiedRts_;
+  IdVector<TxnId, uint32_t> cts_;
+};
+
+}  // namespace
+
+extern const ProtocolType ticToc{
+    .id = "tictoc",
+    .name = "TicToc",
+    .group = "Optimistic",
+    .rule =
+        "Writes are buffered. A commit computes its timestamp from the versions that it touched, and aborts if a "
+        "version that it read cannot be kept valid until then.",
+    .order = "The transactions are in the order of their commit timestamps (cts), and then of their commits.",
+    .make = make<TicToc>,
+};
+
+}  // namespace serialab::protocol

@@ -1,0 +1,303 @@
+// Two-phase locking (Eswaran, Gray, Lorie and Traiger, 1976).
+//
+// Rule. A read needs an S lock and a write an X lock; only S and S are compatible. A transaction takes no lock after
+// it has released one. Its lock point is its last grant, known by looking ahead in its program.
+//
+//     rigorous       on demand                 releases everything at the end
+//     strict         on demand                 S once past the lock point and done with the item, X at the end
+//     basic          on demand                 any lock, once past the lock point and done with the item
+//     conservative   all at its first step     at the end
+//
+// A blocked request follows the deadlock policy: wait unless that closes a cycle; wait only for younger transactions
+// (wait-die); abort the younger blockers and wait for the rest (wound-wait); or abort (no-wait). Ages are compared
+// with the waiters ahead as well as with the holders, or the first two could deadlock.
+//
+// Order. Partial: Tj precedes Ti when Tj released a lock before Ti took a conflicting one (CV-rules paper, 5.1). The
+// lock points give a linear extension. Commit order does not: strict 2PL runs r1(x) w2(x) c2 c1.
+//
+// Ours. Detection aborts the requester. A conservative waiter is in no queue, so only holders block it. Under basic
+// 2PL a commit waits for the transactions that it read from, and their aborts cascade.
+
+#include "protocol/mechanism/commit_dependencies.hpp"
+#include "protocol/mechanism/commit_order.hpp"
+#include "protocol/mechanism/lock_table.hpp"
+#include "protocol/mechanism/tables.hpp"
+#include "protocol/mechanism/version_store.hpp"
+#include "protocol/registry.hpp"
+
+namespace serialab::protocol {
+namespace {
+
+enum class Variant : uint8_t { Rigorous, Strict, Basic, Conservative };
+enum class Policy : uint8_t { Detection, WaitDie, WoundWait, NoWait };
+
+constexpr Rule neverWaits{"it needs {1} on {2} and is blocked by {3}, and under no-wait nobody waits", "no-wait"};
+constexpr Rule dies{"it needs {1} on {2} and is blocked by {3}, which is older: ts({3}) = {4} < ts({0}) = {5}",
+                    "wait-die"};
+constexpr Rule wounded{"it is wounded by {3}, which needs {1} on {2} and is older: ts({3}) = {4} < ts({0}) = {5}",
+                       "wounded"};
+constexpr Rule mayWait{"With timestamp {1}, it is {2} than everyone in its way."};
+constexpr Rule pastLockPoint{"{0} is past its lock point and done with {1}, so it releases that lock."};
+constexpr Rule allAtOnce{"It takes all of its locks at once, and holds none until it can."};
+constexpr Rule tookAll{"{0} has taken all of its locks at once."};
+
+/// What the variants share: the deadlock policies and the order.
+class Locking : public Versioned {
+ public:
+  Locking(const Plan& plan, Policy policy) : Versioned(plan), locks(plan), policy(policy) {}
+
+  Traits traits() const override { return {.keepsTimestamp = usesAges()}; }
+
+  void end(Simulation& sim, TxnId txn) override {
+    Versioned::end(sim, txn);
+    locks.releaseAll(sim, txn);
+  }
+
+  std::optional<Order> order(const Simulation& sim) const override {
+    const Plan& plan = sim.plan();
+    Order order{.linear = committedBy(sim, [&](TxnId txn) { return lockPoint(plan, txn); })};
+    // Conflicting locks follow each other as the lock points do, so this meets each item's locks in their order.
+    IdVector<ItemId, TxnId> writer(plan.itemCount(), noTxn);
+    IdVector<ItemId, std::vector<TxnId>> readers(plan.itemCount());
+    for (TxnId txn : order.linear) {
+      for (UseId use : plan[txn].uses) {
+        const ItemId item = plan[use].item;
+        const Mode mode = locks.granted(use);
+        if (mode != Mode::None && writer[item] != noTxn) order.pairs.push_back({writer[item], txn});
+        if (mode == Mode::Shared) readers[item].push_back(txn);
+        if (mode != Mode::Exclusive) continue;
+        for (TxnId reader : std::exchange(readers[item], {})) order.pairs.push_back({reader, txn});
+        writer[item] = txn;
+      }
+    }
+    return order;
+  }
+
+  std::vector<Table> tables(const Simulation& sim) const override {
+    std::vector<Table> tables = locks.tables(sim);
+    if (usesAges()) tables.push_back(timestampTable(sim));
+    return tables;
+  }
+
+ protected:
+  bool usesAges() const { return policy == Policy::WaitDie || policy == Policy::WoundWait; }
+
+  /// Applies a policy that prevents deadlocks to a blocked request. Stops if the requester has aborted.
+  Decision prevent(Simulation& sim, UseId use, Mode mode) {
+    const TxnId txn = sim.plan()[use].txn;
+    const ItemId item = sim.plan()[use].item;
+    const auto byAge = [&](const Rule& rule, TxnId older, TxnId younger) {
+      return Reason{rule, lockName(mode), item, older, sim.timestampLabel(older), sim.timestampLabel(younger)};
+    };
+    for (TxnId blocker : intolerableBlockers(sim, use, mode)) {
+      if (policy == Policy::NoWait) return sim.abort(txn, {neverWaits, lockName(mode), item, blocker});
+      if (policy == Policy::WaitDie) return sim.abort(txn, byAge(dies, blocker, txn));
+      sim.abort(blocker, byAge(wounded, txn, blocker));
+      if (sim[txn].ended()) return Decision::Stop;
+    }
+    return Decision::Proceed;
+  }
+
+  LockTable locks;
+  Policy policy;
+
+ private:
+  /// The blockers that the policy does not let the request wait for: all of them for wound-wait, otherwise one.
+  std::vector<TxnId> intolerableBlockers(Simulation& sim, UseId use, Mode mode) const {
+    const uint32_t ts = sim[sim.plan()[use].txn].timestamp;
+    std::vector<TxnId> found;
+    locks.forEachBlocker(sim.plan(), use, mode, [&](TxnId blocker, bool isExclusiveWaiter) {
+      sim.spend(1);
+      const bool older = sim[blocker].timestamp < ts;
+      // An X waiter has itself passed the test against everything ahead of it.
+      if (policy == (older ? Policy::WoundWait : Policy::WaitDie)) return !isExclusiveWaiter;
+      found.push_back(blocker);
+      return policy == Policy::WoundWait;
+    });
+    return found;
+  }
+
+  uint32_t lockPoint(const Plan& plan, TxnId txn) const {
+    uint32_t last = 0;
+    for (UseId use : plan[txn].uses) last = std::max(last, locks.grantedAt(use));
+    return last;
+  }
+};
+
+/// Rigorous, strict and basic 2PL.
+class OnDemand final : public Locking {
+ public:
+  OnDemand(const Plan& plan, Variant variant, Policy policy) : Locking(plan, policy), variant_(variant) {
+    if (variant != Variant::Rigorous) lookahead_.resize(plan.txns.size());
+    if (variant == Variant::Basic) dependencies_.emplace(plan);
+  }
+  std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
+
+  void begin(Simulation& sim, TxnId txn) override {
+    if (variant_ != Variant::Rigorous) lookahead_[txn] = sim.plan()[txn].accesses.first;
+  }
+
+  Decision admit(Simulation& sim, AccessId access) override {
+    const PlannedAccess& step = sim.plan()[access];
+    const Mode mode = modeFor(step.exclusive);
+    if (policy == Policy::Detection) return locks.acquire(sim, step.use, mode);
+    if (locks.request(sim, step.use, mode)) return Decision::Proceed;
+    if (prevent(sim, step.use, mode) == Decision::Stop) return Decision::Stop;
+    if (locks.held(step.use) >= mode) return Decision::Proceed;
+    sim.explain(step.txn, mayWait, sim.timestampLabel(step.txn), policy == Policy::WaitDie ? "older" : "younger");
+    return sim.wait(step.txn, locks.whyBlocked(sim, step.use, mode));
+  }
+
+  UseId read(Simulation& sim, AccessId access) override {
+    const UseId version = Locking::read(sim, access);
+    return dependencies_ ? dependencies_->read(sim, access, version) : version;
+  }
+
+  void stepDone(Simulation& sim, OpId op) override {
+    if (variant_ == Variant::Rigorous) return;
+    const Plan& plan = sim.plan();
+    const Op& step = plan[op];
+    if (lookahead_[step.txn] == noAccess) {
+      for (AccessId access : step.accesses) releaseIfDone(sim, plan[access].use, step);
+    } else if (reachesLockPoint(plan, step)) {
+      for (UseId use : plan[step.txn].uses) releaseIfDone(sim, use, step);
+    }
+  }
+
+  Decision validate(Simulation& sim, TxnId txn) override {
+    return dependencies_ ? dependencies_->validate(sim, txn) : Decision::Proceed;
+  }
+
+  void end(Simulation& sim, TxnId txn) override {
+    Locking::end(sim, txn);
+    if (dependencies_) dependencies_->end(sim, txn);
+  }
+
+ private:
+  /// Whether the transaction holds every lock that its steps after this one may need.
+  bool reachesLockPoint(const Plan& plan, const Op& step) {
+    AccessId& next = lookahead_[step.txn];
+    for (next = std::max(next, step.accesses.stop); next != plan[step.txn].accesses.stop; next = after(next)) {
+      if (locks.held(plan[next].use) < modeFor(plan[next].exclusive)) return false;
+    }
+    next = noAccess;
+    return true;
+  }
+
+  void releaseIfDone(Simulation& sim, UseId use, const Op& step) {
+    const Mode mode = locks.held(use);
+    if (mode == Mode::None || sim.plan()[use].lastAccess >= step.accesses.stop) return;
+    if (mode == Mode::Exclusive && variant_ == Variant::Strict) return;
+    sim.explain(step.txn, pastLockPoint, sim.plan()[use].item);
+    locks.release(sim, use);
+  }
+
+  Variant variant_;
+  /// The first access to come that may lack its lock, or noAccess past the lock point.
+  IdVector<TxnId, AccessId> lookahead_;
+  std::optional<CommitDependencies> dependencies_;
+};
+
+/// Conservative 2PL. A waiter is parked at one item that blocks it, so a release tries only those it may help.
+class AllAtOnce final : public Locking {
+ public:
+  AllAtOnce(const Plan& plan, Policy policy)
+      : Locking(plan, policy), parked_(2 * plan.itemCount(), plan.txns.size()), wanted_(plan.txns.size(), noUse) {}
+  std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
+
+  Decision admit(Simulation& sim, AccessId access) override {
+    const PlannedAccess& step = sim.plan()[access];
+    if (locks.held(step.use) != Mode::None) return Decision::Proceed;
+    const UseId parkedAt = std::exchange(wanted_[step.txn], noUse);
+    parked_.remove(step.txn);
+    const Decision decision = takeAll(sim, step.txn);
+    if (parkedAt != noUse) wakeFirst(sim, sim.plan()[parkedAt].item, usesAges() && wanted_[step.txn] != parkedAt);
+    return decision;
+  }
+
+  void end(Simulation& sim, TxnId txn) override {
+    Locking::end(sim, txn);
+    for (UseId use : sim.plan()[txn].uses) wakeFirst(sim, sim.plan()[use].item, usesAges());
+  }
+
+  std::vector<Table> tables(const Simulation& sim) const override {
+    std::vector<Table> tables = Locking::tables(sim);
+    for (TxnId txn : wanted_.ids()) {
+      if (wanted_[txn] != noUse) locks.addWait(tables[1], sim, wanted_[txn], modeOf(sim, wanted_[txn]));
+    }
+    return tables;
+  }
+
+ private:
+  static Mode modeOf(const Simulation& sim, UseId use) { return modeFor(sim.plan()[use].exclusive); }
+  bool isBlocked(const Simulation& sim, UseId use) const {
+    return locks.conflictingLock(sim.plan()[use].item, modeOf(sim, use)) != noUse;
+  }
+
+  Decision takeAll(Simulation& sim, TxnId txn) {
+    const IdSpan<UseId> uses = sim.plan()[txn].uses;
+    sim.spend(uses.size());
+    for (UseId use : uses) {
+      if (policy != Policy::Detection && prevent(sim, use, modeOf(sim, use)) == Decision::Stop) return Decision::Stop;
+    }
+    for (UseId use : uses) {
+      if (isBlocked(sim, use)) return park(sim, txn, use);
+    }
+    for (UseId use : uses) locks.request(sim, use, modeOf(sim, use));
+    sim.explain(txn, tookAll);
+    return Decision::Proceed;
+  }
+
+  /// Keeps each list in the order of the blocked steps, which is the order in which they are tried again.
+  Decision park(Simulation& sim, TxnId txn, UseId use) {
+    const QueueId list = queueOf(sim.plan()[use].item, modeOf(sim, use));
+    const auto isLater = [&](TxnId other) {
+      return other != noTxn && sim.position(sim[other].next) > sim.position(sim[txn].next);
+    };
+    TxnId ahead = isLater(parked_.front(list)) ? noTxn : parked_.back(list);
+    for (; isLater(ahead); sim.spend(1)) ahead = parked_.previous(ahead);
+    ahead == noTxn ? parked_.pushFront(list, txn) : parked_.insertAfter(ahead, txn);
+    wanted_[txn] = use;
+    sim.explain(txn, allAtOnce);
+    return sim.wait(txn, locks.whyBlocked(sim, use, modeOf(sim, use)));
+  }
+
+  /// Whoever is woken passes the turn on. Where ages count, a blocked waiter has to judge the holders again.
+  void wakeFirst(Simulation& sim, ItemId item, bool evenIfBlocked) {
+    for (Mode mode : {Mode::Shared, Mode::Exclusive}) {
+      const TxnId first = parked_.front(queueOf(item, mode));
+      if (first != noTxn && (evenIfBlocked || !isBlocked(sim, wanted_[first]))) sim.wake(first);
+    }
+  }
+
+  Lists<QueueId, TxnId> parked_;
+  IdVector<TxnId, UseId> wanted_;
+};
+
+std::unique_ptr<Protocol> makeLocking(const Plan& plan, const Choices& choices) {
+  const Variant variant{choices[0]};
+  const Policy policy{choices[1]};
+  if (variant == Variant::Conservative) return std::make_unique<AllAtOnce>(plan, policy);
+  return std::make_unique<OnDemand>(plan, variant, policy);
+}
+
+}  // namespace
+
+extern const ProtocolType twoPhaseLocking{
+    .id = "2pl",
+    .name = "Two-phase locking",
+    .group = "Locking",
+    .rule = "A read needs a shared lock and a write an exclusive one, and no lock is taken after one is released.",
+    .order = "One transaction precedes another when it released a lock before the other took a conflicting one.",
+    .options =
+        {{"Variant",
+          {{"rigorous", "rigorous"}, {"strict", "strict"}, {"basic", "basic"}, {"conservative", "conservative"}}},
+         {"Deadlocks",
+          {{"detection", "detection"},
+           {"wait-die", "wait-die"},
+           {"wound-wait", "wound-wait"},
+           {"no-wait", "no-wait"}}}},
+    .make = makeLocking,
+};
+
+}  // namespace serialab::protocol

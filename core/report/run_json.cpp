@@ -1,0 +1,179 @@
+#include "report/run_json.hpp"
+
+#include "notation/notation.hpp"
+#include "report/run_words.hpp"
+#include "sim/outcome.hpp"
+
+namespace serialab::report {
+
+using namespace sim;
+
+namespace {
+
+constexpr const char* eventKinds[] = {"read",  "write",  "buffer", "skip",  "wait",
+                                      "queue", "commit", "abort",  "retry", "note"};
+
+/// For each transaction, the writer seen by each read of its last attempt.
+IdVector<TxnId, std::vector<TxnId>> sourcesRead(const Simulation& sim) {
+  const auto txnAt = [&](uint32_t entry) { return entry == none ? noTxn : sim.plan()[sim.log()[entry].op].txn; };
+  IdVector<TxnId, std::vector<TxnId>> sources(sim.plan().txns.size());
+  for (uint32_t at = 0; at < sim.log().size(); ++at) {
+    if (sim.log()[at].kind != StepKind::Read || at < sim[txnAt(at)].firstEntry) continue;
+    sources[txnAt(at)].push_back(txnAt(sim.log()[at].source));
+  }
+  return sources;
+}
+
+void addAbort(Json& outcome, const protocol::Run& run, TxnId txn) {
+  const Rule& rule = *run.trace.abortReason(txn)->rule;
+  outcome["reason"] = rule.id;
+  outcome["explanation"] = abortText(run, txn);
+  if (!run.sim[txn].abortRequested) outcome["failedAt"] = run.sim.position(run.sim[txn].next);
+  if (const protocol::ServerError* error = run.setup.type->errorFor(rule)) {
+    outcome["error"] = {{"sqlstate", error->sqlstate}, {"message", error->message}};
+  }
+}
+
+Json transactionsJson(const protocol::Run& run) {
+  const Simulation& sim = run.sim;
+  const auto sources = sourcesRead(sim);
+  Json all = Json::object();
+  for (TxnId txn : run.plan.txns.ids()) {
+    const bool committed = sim[txn].status == Status::Committed;
+    Json& outcome = all[sim.names()(txn)];
+    outcome["outcome"] = committed ? "committed" : "aborted";
+    outcome["reads"] = txnNames(sim.names(), sources[txn]);
+    outcome["attempts"] = sim[txn].attempts;
+    Json& shown = outcome["shown"] = Json::array();
+    for (Value value : sim.shown(txn)) shown.push_back(value ? Json(*value) : Json());
+    if (!committed) addAbort(outcome, run, txn);
+  }
+  return all;
+}
+
+Json invariantsJson(const Program& program, const IdVector<ItemId, Value>& values) {
+  Json list = Json::array();
+  for (size_t at = 0; const bool holds : invariantsHold(program, values)) {
+    list.push_back({{"text", program.invariants[at++].text}, {"holds", holds}});
+  }
+  return list;
+}
+
+void addFinalState(Json& result, const Simulation& sim) {
+  const IdVector<ItemId, UseId> versions = finalVersions(sim);
+  const IdVector<ItemId, Value> values = finalValues(sim, versions);
+  Json writers = Json::object();
+  Json known = Json::object();
+  for (ItemId item : versions.ids()) {
+    const Item& named = sim.names().items[item];
+    if (!isStored(named)) continue;
+    writers[named.name] = sim.names()(sim.plan()[versions[item]].txn);
+    if (values[item]) known[named.name] = *values[item];
+  }
+  result["final"] = std::move(writers);
+  result["finalValues"] = std::move(known);
+  result["invariants"] = invariantsJson(sim.plan().program, values);
+}
+
+Json arrivalsJson(const Plan& plan, const Locator& locator) {
+  Json list = Json::array();
+  for (OpId op : plan.schedule) {
+    if (list.size() == mostListedInRun) break;
+    const Span span = plan.statement(op).span;
+    list.push_back({{"position", list.size()},
+                    {"txn", plan.program.names(plan[op].txn)},
+                    {"text", notation::printStep(plan.program, {plan[op].txn, plan[op].statement})},
+                    {"from", locator.offset(span.begin)},
+                    {"to", locator.offset(span.end)}});
+  }
+  return list;
+}
+
+Json tableJson(const Table& table) {
+  Json rows = table.rows;
+  if (table.rowsLeftOut != 0) {
+    std::vector<std::string> last(table.columns.size());
+    last.front() = "and " + std::to_string(table.rowsLeftOut) + " more";
+    rows.push_back(last);
+  }
+  return {{"title", table.title}, {"columns", table.columns}, {"rows", std::move(rows)}};
+}
+
+Json traceJson(const protocol::Run& run) {
+  Json list = Json::array();
+  for (const Event& event : run.trace.events()) {
+    Json entry = {{"kind", eventKinds[static_cast<size_t>(event.kind)]}, {"text", eventText(run, event)}};
+    if (event.txn != noTxn) entry["txn"] = run.sim.names()(event.txn);
+    if (event.op != noOp) entry["position"] = run.sim.position(event.op);
+    if (event.tables) {
+      Json& tables = entry["tables"] = Json::array();
+      for (const Table& table : *event.tables) tables.push_back(tableJson(table));
+    }
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Json optionJson(const protocol::Option& option) {
+  Json choices = Json::array();
+  for (const protocol::Choice& choice : option.choices) {
+    choices.push_back({{"word", choices.empty() && !option.spellsDefault ? "" : choice.word}, {"name", choice.name}});
+  }
+  return {{"name", option.name}, {"choices", std::move(choices)}};
+}
+
+}  // namespace
+
+Json runJson(const protocol::Run& run, const std::optional<Order>& order, const Locator& locator) {
+  Json result = {
+      {"protocol", run.setup.words()}, {"summary", summaryText(run)}, {"eventCount", run.trace.eventCount()}};
+  addFinalState(result, run.sim);
+  result["transactions"] = transactionsJson(run);
+  result["arrivals"] = arrivalsJson(run.plan, locator);
+  result["trace"] = traceJson(run);
+  Json& waited = result["waited"] = Json::array();
+  for (OpId op : run.plan.schedule) {
+    if (run.sim.waited(op)) waited.push_back(run.sim.position(op));
+  }
+  if (order) {
+    result["order"] = txnNames(run.sim.names(), order->linear);
+    result["orderReason"] = run.setup.type->order;
+  }
+  return result;
+}
+
+Json emptyComparisonRow(const protocol::Setup& setup) {
+  Json row = {{"protocol", setup.words()}, {"name", setup.name()}, {"serializable", "not-applicable"}};
+  for (const char* list : {"committed", "aborted", "waited", "retried", "anomalies", "invariants"}) {
+    row[list] = Json::array();
+  }
+  return row;
+}
+
+void addToComparisonRow(Json& row, const protocol::Run& run) {
+  const Simulation& sim = run.sim;
+  row["invariants"] = invariantsJson(run.plan.program, finalValues(sim, finalVersions(sim)));
+  for (TxnId txn : run.plan.txns.ids()) {
+    const std::string name = sim.names()(txn);
+    if (sim.waited(txn)) row["waited"].push_back(name);
+    if (sim[txn].attempts > 1) row["retried"].push_back(name);
+    if (sim[txn].status == Status::Committed) {
+      row["committed"].push_back(name);
+    } else {
+      const std::string_view reason = run.trace.abortReason(txn)->rule->id;
+      row["aborted"].push_back({{"txn", name}, {"reason", reason}, {"explanation", abortText(run, txn)}});
+    }
+  }
+}
+
+Json protocolEntry(const protocol::ProtocolType& type) {
+  Json options = Json::array();
+  for (const protocol::Option& option : type.options) options.push_back(optionJson(option));
+  if (type.offersRetry) options.push_back(optionJson({"After an abort", {{"", "give up"}, {"retry", "retry"}}}));
+  Json entry = {{"id", type.id},     {"name", type.name},  {"group", type.group},
+                {"rule", type.rule}, {"options", options}, {"hasSql", type.dialect != protocol::Dialect::None}};
+  if (!type.order.empty()) entry["order"] = type.order;
+  return entry;
+}
+
+}  // namespace serialab::report

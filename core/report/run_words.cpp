@@ -1,0 +1,166 @@
+#include "report/run_words.hpp"
+
+#include <fmt/args.h>
+#include <fmt/format.h>
+
+#include "report/json.hpp"
+
+namespace serialab::report {
+
+using namespace sim;
+
+namespace {
+
+std::string factText(const Plan& plan, const Fact& fact) {
+  const auto id = static_cast<uint32_t>(fact.value);
+  switch (fact.kind) {
+    case Fact::Kind::Txn:
+      return plan.program.names(TxnId{id});
+    case Fact::Kind::Item:
+      return plan.program.names(ItemId{id});
+    case Fact::Kind::Version:
+      return versionName(plan, UseId{id});
+    case Fact::Kind::Word:
+      return fact.word;
+    default:
+      return std::to_string(fact.value);
+  }
+}
+
+std::string reasonText(const Plan& plan, TxnId txn, const Reason& reason) {
+  const Names& names = plan.program.names;
+  std::vector<std::string> group;
+  std::string cycle;
+  for (TxnId member : reason.group) {
+    const bool cut = group.size() == Reason::mostNamed;
+    group.push_back(cut ? "others" : names(member));
+    cycle += (cut ? "…" : names(member)) + " → ";
+    if (cut) break;
+  }
+  fmt::dynamic_format_arg_store<fmt::format_context> args;
+  args.push_back(names(txn));
+  for (const Fact& fact : reason.facts) args.push_back(factText(plan, fact));
+  args.push_back(fmt::arg("group", listed(group, group.size())));
+  args.push_back(fmt::arg("cycle", group.empty() ? "" : cycle + group.front()));
+  return fmt::vformat(reason.rule->text, args);
+}
+
+/// "x = 5", or "x" if the value is unknown.
+std::string withValue(const Simulation& sim, uint32_t entry) {
+  const std::string& item = sim.names()(sim.plan()[sim.log()[entry].access].item);
+  return sim.valueAt(entry) ? fmt::format("{} = {}", item, *sim.valueAt(entry)) : item;
+}
+
+std::string readText(const Simulation& sim, TxnId txn, uint32_t entry) {
+  const uint32_t source = sim.log()[entry].source;
+  const TxnId writer = source == none ? noTxn : sim.plan()[sim.log()[source].op].txn;
+  const std::string from = writer == noTxn ? "the initial state"
+                           : writer == txn ? "its own write"
+                                           : sim.names()(writer);
+  return fmt::format("reads {} from {}", withValue(sim, entry), from);
+}
+
+std::string accessText(const Simulation& sim, const Event& event) {
+  const Names& names = sim.names();
+  const Statement& statement = sim.plan().statement(event.op);
+  const std::string& item = names(statement.item);
+  const uint32_t first = event.firstEntry;
+  switch (statement.kind) {
+    case StatementKind::Write:
+      return "writes " + withValue(sim, first);
+    case StatementKind::Update:
+      return readText(sim, event.txn, first) + " and writes " + withValue(sim, first + 1);
+    case StatementKind::Insert:
+      return fmt::format("inserts {} into {}", item, names(names.items[statement.membership].predicate));
+    case StatementKind::Delete:
+      return fmt::format("deletes {} from {}", item, names(names.items[statement.membership].predicate));
+    default:
+      if (names.items[statement.item].kind != ItemKind::Predicate) return readText(sim, event.txn, first);
+      const std::vector<std::string> members = membersFound(sim, first);
+      return fmt::format("reads {} and finds {}", item, members.empty() ? "it empty" : listed(members));
+  }
+}
+
+std::string abortText(const Plan& plan, TxnId txn, const Reason& reason) {
+  return fmt::format("{} aborts: {}.", plan.program.names(txn), reasonText(plan, txn, reason));
+}
+
+/// The event's first sentence, unless its reasons say everything.
+std::string opening(const protocol::Run& run, const Event& event) {
+  const std::string name = run.sim.names()(event.txn);
+  switch (event.kind) {
+    case EventKind::Read:
+    case EventKind::Write:
+      return fmt::format("{} {}.", name, accessText(run.sim, event));
+    case EventKind::Buffer:
+      return fmt::format("{} {}, in its private buffer.", name, accessText(run.sim, event));
+    case EventKind::Commit:
+      return name + " commits.";
+    case EventKind::Wait:
+      return fmt::format("{} waits: {}.", name, reasonText(run.plan, event.txn, event.reasons.front()));
+    case EventKind::Abort:
+      return abortText(run.plan, event.txn, event.reasons.front());
+    default:
+      return reasonText(run.plan, event.txn, event.reasons.front());
+  }
+}
+
+/// "T1 commits" or "T1 and T2 commit".
+std::string clause(const Names& names, const std::vector<TxnId>& txns, const char* verb, const char* rest = "") {
+  return fmt::format("{} {}{}{}", listed(names, txns), verb, txns.size() == 1 ? "s" : "", rest);
+}
+
+}  // namespace
+
+std::string eventText(const protocol::Run& run, const Event& event) {
+  std::string text = opening(run, event);
+  const bool firstIsUsed = event.entryCount == 0 && event.kind != EventKind::Commit;
+  for (size_t at = firstIsUsed ? 1 : 0; at < event.reasons.size(); ++at) {
+    text += " " + reasonText(run.plan, event.txn, event.reasons[at]);
+  }
+  if (event.kind != EventKind::Abort) return text;
+  if (const protocol::ServerError* error = run.setup.type->errorFor(*event.reasons.front().rule)) {
+    text += fmt::format(" The server reports SQLSTATE {}: “{}”.", error->sqlstate, error->message);
+  }
+  return text;
+}
+
+std::string abortText(const protocol::Run& run, TxnId txn) {
+  return abortText(run.plan, txn, *run.trace.abortReason(txn));
+}
+
+std::string summaryText(const protocol::Run& run) {
+  const Simulation& sim = run.sim;
+  const Names& names = sim.names();
+  std::vector<TxnId> committed;
+  std::vector<TxnId> aborted;
+  std::vector<TxnId> waited;
+  std::vector<TxnId> retried;
+  for (TxnId txn : run.plan.txns.ids()) {
+    (sim[txn].status == Status::Committed ? committed : aborted).push_back(txn);
+    if (sim.waited(txn)) waited.push_back(txn);
+    if (sim[txn].attempts > 1) retried.push_back(txn);
+  }
+  if (run.plan.txns.empty()) return "There is no transaction to run.";
+  std::string text = committed.empty() ? "Nothing commits" : clause(names, committed, "commit");
+  text += aborted.empty() ? "." : ", and " + clause(names, aborted, "abort", ".");
+  if (!waited.empty()) text += " " + clause(names, waited, "wait", " on the way.");
+  if (!retried.empty()) text += " " + clause(names, retried, "run", " more than once.");
+  return text;
+}
+
+std::vector<std::string> membersFound(const Simulation& sim, uint32_t firstEntry) {
+  const Plan& plan = sim.plan();
+  const OpId op = sim.log()[firstEntry].op;
+  ankerl::unordered_dense::map<ItemId, Value> seen;
+  for (uint32_t entry = firstEntry; AccessId access : plan[op].accesses) seen[plan[access].item] = sim.valueAt(entry++);
+  std::vector<std::string> members;
+  for (ItemId membership : plan.program.memberships[plan.statement(op).item]) {
+    if (seen.try_emplace(membership, plan.program.initial[membership]).first->second != 1) continue;
+    members.push_back(sim.names()(sim.names().items[membership].member));
+  }
+  std::ranges::sort(members);
+  return members;
+}
+
+}  // namespace serialab::report

@@ -1,0 +1,140 @@
+#include "sim/outcome.hpp"
+
+#include <algorithm>
+
+namespace serialab::sim {
+namespace {
+
+class HistoryBuilder {
+ public:
+  explicit HistoryBuilder(const Simulation& sim)
+      : sim_(sim),
+        stepOf_(sim.log().size(), noStep),
+        wasRead_(sim.log().size()),
+        buffers_(sim.plan().txns.size()),
+        standIns_(sim.plan().txns.size(), noTxn) {}
+
+  Outcome build() && {
+    History& history = outcome_.execution.history;
+    history.names = sim_.names();
+    history.sessions = sim_.plan().program.sessions;
+    const std::vector<Entry>& log = sim_.log();
+    for (uint32_t at = 0; at < log.size(); ++at) {
+      if (isLastAttempt(at) && log[at].source != none) wasRead_[log[at].source] = true;
+    }
+    for (uint32_t at = 0; at < log.size(); ++at) isLastAttempt(at) ? place(at) : placeAbandoned(at);
+    uint32_t sparePosition = sim_.plan().ops.size() + outcome_.abandoned.size();
+    for (Step& step : history.steps) {
+      if (step.position == none) step.position = sparePosition++;
+      if (step.source != noStep) step.source = stepOf_[indexOf(step.source)];
+    }
+    addVersionOrder();
+    return std::move(outcome_);
+  }
+
+ private:
+  TxnId txnAt(uint32_t at) const { return sim_.plan()[sim_.log()[at].op].txn; }
+  bool isLastAttempt(uint32_t at) const { return at >= sim_[txnAt(at)].firstEntry; }
+
+  void place(uint32_t at) {
+    const Entry& entry = sim_.log()[at];
+    const TxnId txn = txnAt(at);
+    if (entry.buffered) return buffers_[txn].push_back(at);
+    if (entry.kind == StepKind::Commit) {
+      for (uint32_t buffered : buffers_[txn]) add(buffered, txn, sim_.position(sim_.log()[buffered].op));
+    }
+    const bool written = entry.kind != StepKind::Abort || sim_[txn].abortRequested;
+    add(at, txn, written ? sim_.position(entry.op) : none);
+  }
+
+  void placeAbandoned(uint32_t at) {
+    TxnId& standIn = standIns_[txnAt(at)];
+    if (wasRead_[at]) {
+      if (standIn == noTxn) standIn = addStandIn();
+      auto& writes = outcome_.abandoned;
+      const OpId op = sim_.log()[at].op;
+      if (writes.empty() || writes.back().standIn != standIn || writes.back().op != op) writes.push_back({standIn, op});
+      add(at, standIn, sim_.plan().ops.size() + writes.size() - 1);
+    } else if (sim_.log()[at].kind == StepKind::Abort && standIn != noTxn) {
+      add(at, std::exchange(standIn, noTxn), none);
+    }
+  }
+
+  TxnId addStandIn() {
+    auto& numbers = outcome_.execution.history.names.txnNumbers;
+    const uint64_t largest = outcome_.abandoned.empty() ? std::ranges::max(numbers) : numbers.back();
+    return numbers.add(largest + 1);
+  }
+
+  /// Until all steps are placed, the source stays an entry of the log and the position may be `none`.
+  void add(uint32_t at, TxnId txn, uint32_t position) {
+    const Entry& entry = sim_.log()[at];
+    const ItemId item = entry.access == noAccess ? noItem : sim_.plan()[entry.access].item;
+    stepOf_[at] = outcome_.execution.history.steps.add({entry.kind, txn, item, StepId{entry.source}, position});
+    outcome_.execution.values.add(sim_.valueAt(at));
+  }
+
+  void addVersionOrder() {
+    const VersionOrder order = sim_.protocol().versionOrder(sim_);
+    for (ItemId item : order.ids()) {
+      TxnId older = noTxn;
+      for (UseId version : order[item]) {
+        const TxnId newer = sim_.plan()[version].txn;
+        outcome_.execution.history.versionOrder.push_back({item, std::exchange(older, newer), newer});
+      }
+    }
+  }
+
+  const Simulation& sim_;
+  Outcome outcome_;
+  std::vector<StepId> stepOf_;
+  std::vector<bool> wasRead_;
+  IdVector<TxnId, std::vector<uint32_t>> buffers_;
+  IdVector<TxnId, TxnId> standIns_;
+};
+
+}  // namespace
+
+Outcome outcomeOf(const Simulation& sim) {
+  if (!sim.plan().script) return HistoryBuilder(sim).build();
+  Outcome outcome{*sim.plan().script};
+  outcome.execution.history.locks.clear();
+  return outcome;
+}
+
+IdVector<ItemId, UseId> finalVersions(const Simulation& sim) {
+  const VersionOrder order = sim.protocol().versionOrder(sim);
+  IdVector<ItemId, UseId> versions;
+  for (ItemId item : order.ids()) versions.add(order[item].empty() ? Plan::initialVersion(item) : order[item].back());
+  return versions;
+}
+
+IdVector<ItemId, Value> finalValues(const Simulation& sim, const IdVector<ItemId, UseId>& versions) {
+  IdVector<ItemId, Value> values;
+  for (UseId version : versions) values.add(sim.valueOf(version));
+  if (const Execution* script = sim.plan().script) {
+    // A read that states its value reveals a version's value that nothing else gave.
+    for (StepId id : script->history.steps.ids()) {
+      const Step& step = script->history.steps[id];
+      if (!step.isRead() || values[step.item] || step.source != noStep) continue;
+      if (versions[step.item] == Plan::initialVersion(step.item)) values[step.item] = script->values[id];
+    }
+  }
+  return values;
+}
+
+std::vector<bool> invariantsHold(const Program& program, const IdVector<ItemId, Value>& values) {
+  const Lookup lookup = [&](ItemId item) {
+    if (program.names.items[item].kind != ItemKind::Predicate) return values[item];
+    int64_t members = 0;
+    for (ItemId membership : program.memberships[item]) members += values[membership].value_or(0);
+    return Value{members};
+  };
+  std::vector<bool> holds;
+  for (const Invariant& invariant : program.invariants) {
+    holds.push_back(isTrue(invariant.condition, lookup, program.names));
+  }
+  return holds;
+}
+
+}  // namespace serialab::sim

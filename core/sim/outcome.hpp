@@ -1,0 +1,34 @@
+#pragma once
+
+#include "sim/simulation.hpp"
+
+namespace serialab::sim {
+
+// What a simulation amounts to, once every step has arrived.
+
+/// What happened: each transaction's last attempt, with the steps in the order in which they took effect.
+///
+/// A buffered write takes effect just before its commit, and so do the reads of it; if there is no commit, they are
+/// left out. An abort that was not requested has a position beyond those of the written steps.
+///
+/// An abandoned attempt appears only if a last attempt read one of its writes. It is then an aborted transaction with
+/// a new number, and has only the writes that were read. They take the first positions beyond the written ones.
+struct Outcome {
+  Execution execution;
+  struct AbandonedWrite {
+    TxnId standIn;
+    OpId op;
+  };
+  /// By position.
+  std::vector<AbandonedWrite> abandoned;
+};
+Outcome outcomeOf(const Simulation& sim);
+
+/// For each item, the version that is left.
+IdVector<ItemId, UseId> finalVersions(const Simulation& sim);
+IdVector<ItemId, Value> finalValues(const Simulation& sim, const IdVector<ItemId, UseId>& versions);
+
+/// Whether each invariant holds of the final values. Throws InputError if one needs an unknown value.
+std::vector<bool> invariantsHold(const Program& program, const IdVector<ItemId, Value>& values);
+
+}  // namespace serialab::sim

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "program/as_written.hpp"
+#include "program/program.hpp"
+
+namespace serialab::sim {
+
+/// A written step: a statement that takes a position.
+enum class OpId : uint32_t {};
+/// One read or write that a written step stands for.
+enum class AccessId : uint32_t {};
+/// A transaction together with an item that it touches. This names its lock on the item, and its version of it.
+enum class UseId : uint32_t {};
+
+inline constexpr OpId noOp{none};
+inline constexpr AccessId noAccess{none};
+inline constexpr UseId noUse{none};
+
+template <class Id>
+constexpr Id after(Id id, uint32_t distance = 1) {
+  return Id{indexOf(id) + distance};
+}
+
+/// The ids from `first` up to, but without, `stop`.
+template <class Id>
+struct IdSpan {
+  Id first{};
+  Id stop{};
+  typename IdRange<Id>::Iterator begin() const { return {indexOf(first)}; }
+  typename IdRange<Id>::Iterator end() const { return {indexOf(stop)}; }
+  uint32_t size() const { return indexOf(stop) - indexOf(first); }
+};
+
+/// A row that a database may look at for a read of a predicate.
+struct Row {
+  UseId use;  ///< Of the member itself.
+  ItemId membership;
+  AccessId access = noAccess;  ///< The read of the membership, which there is only if something changes it.
+};
+
+struct Op {
+  TxnId txn;
+  uint32_t statement;
+  IdSpan<AccessId> accesses;
+  std::vector<Row> rows;  ///< In the order of their names.
+};
+
+struct PlannedAccess {
+  TxnId txn;
+  ItemId item;
+  UseId use;
+  bool isWrite;
+  bool exclusive;  ///< A write, or a read that announces one: `for update`, or the first half of an update.
+};
+
+struct Use {
+  TxnId txn;
+  ItemId item;
+  AccessId lastAccess = noAccess;
+  bool exclusive = false;  ///< Whether any of its accesses is.
+};
+
+struct PlannedTxn {
+  IdSpan<OpId> ops;
+  IdSpan<AccessId> accesses;
+  IdSpan<UseId> uses;
+  uint32_t timestamp = 0;  ///< Its rank from 1, where a convention fixes it.
+};
+
+/// Whether an item is in the database. A variable or predicate is not, nor a stand-in for an empty predicate's members.
+inline bool isStored(const Item& item) {
+  return item.kind == ItemKind::Data || (item.kind == ItemKind::Membership && item.member != item.predicate);
+}
+
+/// A program with a dense id for everything that a run can touch, so that a run's state is a few flat arrays.
+/// Every copy of a simulation shares it. Each transaction of the program must have an end.
+struct Plan {
+  /// Steps have `rows` only if asked for. Throws InputError if the program is too large.
+  Plan(const Program& program, bool withRows);
+
+  const PlannedTxn& operator[](TxnId txn) const { return txns[txn]; }
+  const Op& operator[](OpId op) const { return ops[op]; }
+  const PlannedAccess& operator[](AccessId access) const { return accesses[access]; }
+  const Use& operator[](UseId use) const { return uses[use]; }
+  const Statement& statement(OpId op) const { return program.transactions[ops[op].txn][ops[op].statement]; }
+  uint32_t itemCount() const { return program.names.items.size(); }
+  /// The first uses belong to no transaction: they are the items' initial versions.
+  static UseId initialVersion(ItemId item) { return UseId{indexOf(item)}; }
+  /// A timestamp's rank as the user knows it.
+  int64_t timestampLabel(uint32_t rank) const;
+
+  const Program& program;
+  IdVector<TxnId, PlannedTxn> txns;
+  IdVector<OpId, Op> ops;
+  IdVector<AccessId, PlannedAccess> accesses;
+  IdVector<UseId, Use> uses;
+  /// The written steps in the order of the schedule.
+  std::vector<OpId> schedule;
+  /// The timestamps that a convention fixes, ascending; empty if they go by arrival.
+  std::vector<int64_t> timestamps;
+  /// False if no value is ever known, so that none needs to be tracked.
+  bool hasValues = false;
+  /// If set, each read sees what it sees there. That needs the steps to take effect in the order written.
+  const Execution* script = nullptr;
+};
+
+}  // namespace serialab::sim

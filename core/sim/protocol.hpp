@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/trace.hpp"
+
+namespace serialab::sim {
+
+/// To stop a step, a protocol returns what `Simulation::wait`, `hold` or `abort` returns.
+enum class Decision : uint8_t { Proceed, Stop };
+
+/// The order of the committed transactions that a protocol's mechanism yields.
+struct Order {
+  static Order total(std::vector<TxnId> txns);
+
+  /// The order is the transitive closure of these.
+  std::vector<TxnPair> pairs;
+  /// One of its linear extensions.
+  std::vector<TxnId> linear;
+};
+
+/// For each item, its committed versions after the initial one, oldest first.
+using VersionOrder = IdVector<ItemId, std::vector<UseId>>;
+
+/// A concurrency-control protocol in the middle of a run: a copyable, deterministic value.
+///
+/// A step has two phases. First it is admitted, which may take several tries with waits between them. Then all of
+/// its reads and writes happen at once. So a protocol decides in `admit` and `validate`, and acts in the others.
+class Protocol {
+ public:
+  struct Traits {
+    /// Writes stay private until the commit, and take effect there.
+    bool buffersWrites = false;
+    /// A transaction that the protocol aborts runs again at once, whether or not the user asked for retries.
+    bool retriesAtOnce = false;
+    /// A new attempt has the timestamp of the first.
+    bool keepsTimestamp = false;
+  };
+
+  virtual ~Protocol() = default;
+  virtual std::unique_ptr<Protocol> clone() const = 0;
+  virtual Traits traits() const { return {}; }
+
+  /// An attempt takes its first step, which may yet be skipped.
+  virtual void begin(Simulation&, TxnId) {}
+  /// By default this admits the step's accesses one by one. After a wait it goes on with the one that waited.
+  virtual Decision admitStep(Simulation& sim, OpId op);
+  virtual Decision admit(Simulation&, AccessId) { return Decision::Proceed; }
+  /// The version that a read sees, when its transaction has not written the item.
+  virtual UseId read(Simulation& sim, AccessId access) = 0;
+  /// The version that it sees otherwise.
+  virtual UseId readAfterWrite(Simulation& sim, AccessId access);
+  /// `Simulation::wrote` does not count this write yet.
+  virtual void write(Simulation&, AccessId, Value) {}
+  /// A read or write has been taken or skipped.
+  virtual void stepDone(Simulation&, OpId) {}
+  /// Whether the transaction may commit now.
+  virtual Decision validate(Simulation&, TxnId) { return Decision::Proceed; }
+  /// The transaction has committed or aborted.
+  virtual void end(Simulation& sim, TxnId txn) = 0;
+  /// Nothing more can run until the next step arrives, if one is still to come.
+  virtual void idle(Simulation&) {}
+
+  /// These two are asked when every transaction has ended.
+  virtual std::optional<Order> order(const Simulation&) const { return std::nullopt; }
+  virtual VersionOrder versionOrder(const Simulation& sim) const = 0;
+
+  virtual std::vector<Table> tables(const Simulation& sim) const = 0;
+};
+
+template <class Self>
+std::unique_ptr<Protocol> copyOf(const Self& protocol) {
+  return std::make_unique<Self>(protocol);
+}
+
+}  // namespace serialab::sim

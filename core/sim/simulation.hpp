@@ -1,0 +1,194 @@
+#pragma once
+
+#include "graph/budget.hpp"
+#include "program/workspace.hpp"
+#include "sim/lists.hpp"
+#include "sim/protocol.hpp"
+
+namespace serialab::sim {
+
+enum class Status : uint8_t {
+  NotBegun,
+  Running,
+  Waiting,
+  Woken,  ///< Its waiting step is about to be tried again.
+  Held,   ///< It has asked to commit, and the protocol will decide later.
+  Committed,
+  Aborted,
+};
+
+/// A transaction's current attempt.
+struct TxnState {
+  OpId next;     ///< The step that it is at. It stays at the one that ended it.
+  OpId arrived;  ///< The first step that has not arrived.
+  Status status = Status::NotBegun;
+  bool resumed = false;  ///< Whether the step that it is at has been tried before.
+  bool abortRequested = false;
+  uint32_t progress = 0;
+  uint32_t attempts = 1;
+  uint32_t timestamp = 0;   ///< A rank from 1; smaller is older.
+  uint32_t snapshot = 0;    ///< The number of commits before it began.
+  uint32_t ct = 0;          ///< Its place among the commits, from 1; 0 until it has one.
+  uint32_t firstEntry = 0;  ///< The length of the log when it began.
+
+  bool ended() const { return status >= Status::Committed; }
+  bool active() const { return status != Status::NotBegun && !ended(); }
+};
+
+/// A read, write, commit or abort that was carried out.
+struct Entry {
+  OpId op;  ///< Of an abort that was not requested, the step that failed.
+  AccessId access = noAccess;
+  uint32_t source = none;  ///< Of a read: the entry of the write that it saw, or none for the initial state.
+  StepKind kind;
+  bool buffered = false;  ///< It takes effect at the commit.
+};
+
+/// The scheduler: a run in progress, as a copyable value with one transition, `arrive`.
+///
+/// The schedule is an order of arrival. While a step waits, its transaction's later steps queue behind it:
+///
+///     arrives    w1(x)  r2(x)  w2(y)   c1               c2
+///     happens    w1(x)  waits  queues  c1 r2(x) w2(y)   c2
+///
+/// After a release the woken steps finish first. Then the ready transaction whose blocked step is earliest runs its
+/// queue until it blocks, then the next, all before the next arrival.
+class Simulation {
+ public:
+  /// With `retry`, a transaction that the protocol aborts starts again once all that were then active have ended.
+  /// The trace may be null. A copy writes to the same one.
+  Simulation(const Plan& plan, std::unique_ptr<Protocol> protocol, bool retry, Trace* trace = nullptr);
+
+  bool hasStepsToCome(TxnId txn) const { return txns_[txn].arrived != plan()[txn].ops.stop; }
+  bool allArrived() const { return arrivals_ == plan().ops.size(); }
+  /// The transaction's next step arrives, and everything runs that can. After the last step of all, every
+  /// transaction has ended. Throws InputError if a statement fails or the run takes too much work.
+  void arrive(TxnId txn);
+  /// All steps arrive, in the order of the schedule.
+  void runSchedule();
+
+  const Plan& plan() const { return *plan_; }
+  const Names& names() const { return plan_->program.names; }
+  const Protocol& protocol() const { return *protocol_; }
+  const TxnState& operator[](TxnId txn) const { return txns_[txn]; }
+  const std::vector<TxnId>& commits() const { return commits_; }
+  const std::vector<Entry>& log() const { return log_; }
+  /// What an entry of the log read or wrote.
+  Value valueAt(uint32_t entry) const { return values_.empty() ? Value{} : values_[entry]; }
+  Value valueOf(UseId version) const;
+  std::vector<Value> shown(TxnId txn) const;
+  uint32_t position(OpId op) const { return ops_[op].position; }
+  bool waited(OpId op) const { return ops_[op].waited; }
+  /// Whether any step of any attempt had to wait.
+  bool waited(TxnId txn) const;
+  /// Whether the current attempt has written the item.
+  bool wrote(UseId use) const { return lastWrite_[use] != none; }
+  bool wroteAnything(TxnId txn) const;
+  /// The version that a read of the current attempt saw; noUse if it saw its own write or has not happened.
+  UseId seen(AccessId access) const { return seen_[access]; }
+  /// When a version was committed: 0 for an initial one, and `none` if it has not been.
+  uint32_t commitTime(UseId version) const;
+  int64_t timestampLabel(TxnId txn) const { return plan().timestampLabel(txns_[txn].timestamp); }
+
+  // What a protocol can do.
+
+  /// The transaction's step waits until `wake`, and is then tried again.
+  Decision wait(TxnId txn, Reason reason);
+  void wake(TxnId txn);
+  /// The protocol will call `commit` or `abort` for this transaction later.
+  Decision hold(TxnId txn, Reason reason);
+  void commit(TxnId txn);
+  /// Any active transaction can be aborted. From within `Protocol::end` of an abort, it happens afterwards.
+  Decision abort(TxnId txn, Reason reason);
+  /// How far the admission of the transaction's step has come. It starts at 0, and its meaning is the protocol's.
+  uint32_t& progress(TxnId txn) { return txns_[txn].progress; }
+  /// Accounts for a loop whose length depends on the input. A unit is about one visit to an entry of a table.
+  void spend(uint64_t units);
+
+  /// Whether anybody will read the details of a reason.
+  bool tracing() const { return trace_ != nullptr; }
+  /// Adds a sentence to the transaction's next event.
+  template <class... Facts>
+  void explain(TxnId txn, const Rule& rule, Facts... facts) {
+    if (trace_ && trace_->hasRoom()) trace_->explain(txn, {rule, facts...});
+  }
+  /// An event of its own. The transaction may be noTxn.
+  void note(TxnId txn, Reason reason) { record(EventKind::Note, txn, noOp, std::move(reason)); }
+  /// The same, but following the event of the step that is being taken.
+  void noteAfterwards(TxnId txn, Reason reason) {
+    if (trace_) trace_->postpone({.kind = EventKind::Note, .txn = txn, .op = noOp, .reasons = {std::move(reason)}});
+  }
+
+ private:
+  struct OpState {
+    uint32_t position : 31 = 0;
+    uint32_t waited : 1 = 0;
+  };
+  /// A heap of transactions, the earliest blocked step first.
+  struct Agenda {
+    void push(uint32_t position, TxnId txn);
+    TxnId pop();
+    std::vector<std::pair<uint32_t, TxnId>> heap;
+  };
+  struct OwnedProtocol : std::unique_ptr<Protocol> {
+    explicit OwnedProtocol(std::unique_ptr<Protocol> protocol) : unique_ptr(std::move(protocol)) {}
+    OwnedProtocol(const OwnedProtocol& other) : unique_ptr(other->clone()) {}
+    OwnedProtocol(OwnedProtocol&&) noexcept = default;
+    OwnedProtocol& operator=(OwnedProtocol other) noexcept {
+      swap(other);
+      return *this;
+    }
+    ~OwnedProtocol() = default;
+  };
+  enum class Only : uint8_t { List };
+
+  // simulation.cpp: whose turn it is, and how attempts begin and end.
+  bool canRun(TxnId txn) const;
+  void runQueue(TxnId txn);
+  void finishWokenSteps(TxnId turn);
+  void begin(TxnId txn);
+  void rollBack(TxnId txn, Reason reason);
+  void restart(TxnId txn);
+  bool restartNextLoser();
+  void record(EventKind kind, TxnId txn, OpId op, std::optional<Reason> reason = {});
+
+  // step.cpp: what a step does.
+  void tryStep(TxnId txn);
+  void carryOut(OpId op);
+  void read(OpId op, AccessId access);
+  void write(OpId op, AccessId access);
+  void advance(TxnId txn);
+  void runLocalStatements(TxnId txn, uint32_t first);
+  void append(Entry entry, Value value = {});
+
+  const Plan* plan_;
+  Trace* trace_;
+  OwnedProtocol protocol_;
+  Protocol::Traits traits_;
+  bool retry_;
+  uint32_t arrivals_ = 0;
+  uint32_t lastTimestamp_;
+  Budget work_;
+
+  IdVector<TxnId, TxnState> txns_;
+  IdVector<OpId, OpState> ops_;
+  IdVector<UseId, uint32_t> lastWrite_;  ///< An entry of the log.
+  IdVector<AccessId, UseId> seen_;
+  std::vector<TxnId> commits_;
+  std::vector<Entry> log_;
+
+  // Empty unless the program has values.
+  std::vector<Value> values_;
+  IdVector<TxnId, Workspace> workspaces_;
+
+  // Empty unless there are retries: the active transactions in order of beginning, and among them each loser at the
+  // place where it lost. So a loser at the front has nobody left to wait for.
+  Lists<Only, TxnId> line_;
+
+  // Empty between arrivals.
+  Agenda woken_;
+  Agenda ready_;
+  std::vector<std::pair<TxnId, Reason>> victims_;
+};
+
+}  // namespace serialab::sim

@@ -1,0 +1,139 @@
+#include "sim/simulation.hpp"
+
+namespace serialab::sim {
+namespace {
+
+/// The work that trying a step counts for, and again each of its reads and writes.
+constexpr uint64_t stepCost = 40;
+
+constexpr Rule requested{"it asks to", "requested", true};
+constexpr Rule dirtyRead{"{1} has not committed its write of {2}."};
+constexpr Rule guardFails{"{0} skips this step, because its condition is false."};
+
+}  // namespace
+
+void Simulation::tryStep(TxnId txn) {
+  spend(stepCost);
+  const OpId op = txns_[txn].next;
+  const Statement& statement = plan().statement(op);
+  if (!statement.guard.empty() && !workspaces_[txn].allows(plan().program, statement)) {
+    protocol_->stepDone(*this, op);
+    record(EventKind::Skip, txn, op, guardFails);
+    advance(txn);
+  } else if (statement.kind == StatementKind::Abort) {
+    txns_[txn].abortRequested = true;
+    abort(txn, requested);
+  } else if (statement.kind == StatementKind::Commit) {
+    if (protocol_->validate(*this, txn) == Decision::Proceed) commit(txn);
+  } else if (protocol_->admitStep(*this, op) == Decision::Proceed) {
+    carryOut(op);
+    advance(txn);
+  }
+}
+
+void Simulation::carryOut(OpId op) {
+  const Op& step = plan()[op];
+  const uint32_t firstEntry = log_.size();
+  bool writes = false;
+  bool readsOwnWrite = false;
+  spend(stepCost * step.accesses.size());
+  for (AccessId access : step.accesses) {
+    if (plan()[access].isWrite) {
+      writes = true;
+      write(op, access);
+    } else {
+      readsOwnWrite |= wrote(plan()[access].use);
+      read(op, access);
+    }
+  }
+  // A read of a buffered write has to follow it in the history, and a step stays in one piece.
+  if (traits_.buffersWrites && (writes || readsOwnWrite)) {
+    for (uint32_t entry = firstEntry; entry < log_.size(); ++entry) log_[entry].buffered = true;
+  }
+  protocol_->stepDone(*this, op);
+  if (!trace_) return;
+  const EventKind kind = !writes ? EventKind::Read : traits_.buffersWrites ? EventKind::Buffer : EventKind::Write;
+  trace_->record(*this, {kind, step.txn, op, firstEntry, step.accesses.size()});
+}
+
+void Simulation::read(OpId op, AccessId access) {
+  const PlannedAccess& read = plan()[access];
+  const UseId version = wrote(read.use) ? protocol_->readAfterWrite(*this, access) : protocol_->read(*this, access);
+  if (version != read.use) seen_[access] = version;
+  Entry entry{op, access, lastWrite_[version], StepKind::Read};
+  Value value = valueOf(version);
+  if (const Execution* script = plan().script) {
+    const StepId step{static_cast<uint32_t>(log_.size())};
+    entry.source = indexOf(script->history.steps[step].source);
+    value = script->values[step];
+  }
+  if (trace_ && entry.source != none) {
+    const TxnId writer = plan()[log_[entry.source].op].txn;
+    if (writer != read.txn && txns_[writer].active()) explain(read.txn, dirtyRead, writer, read.item);
+  }
+  if (plan().hasValues) workspaces_[read.txn].read(plan().program, read.item, value);
+  append(entry, value);
+}
+
+void Simulation::write(OpId op, AccessId access) {
+  const PlannedAccess& write = plan()[access];
+  Value value;
+  if (plan().hasValues) value = workspaces_[write.txn].write(plan().program, plan().statement(op), write.item);
+  if (plan().script) value = plan().script->values[StepId{static_cast<uint32_t>(log_.size())}];
+  protocol_->write(*this, access, value);
+  lastWrite_[write.use] = log_.size();
+  append({.op = op, .access = access, .kind = StepKind::Write}, value);
+}
+
+void Simulation::advance(TxnId txn) {
+  TxnState& state = txns_[txn];
+  runLocalStatements(txn, plan()[state.next].statement + 1);
+  state.next = after(state.next);
+  state.progress = 0;
+  state.resumed = false;
+}
+
+/// Runs the assignments and `show`s from this statement up to the next step.
+void Simulation::runLocalStatements(TxnId txn, uint32_t first) {
+  if (!plan().hasValues) return;
+  const Program& program = plan().program;
+  const std::vector<Statement>& statements = program.transactions[txn];
+  for (uint32_t at = first; at < statements.size() && !statements[at].takesPosition(); ++at) {
+    spend(stepCost);
+    if (workspaces_[txn].allows(program, statements[at])) workspaces_[txn].runLocal(program, statements[at]);
+  }
+}
+
+void Simulation::append(Entry entry, Value value) {
+  log_.push_back(entry);
+  if (plan().hasValues) values_.push_back(value);
+}
+
+Value Simulation::valueOf(UseId version) const {
+  return wrote(version) ? valueAt(lastWrite_[version]) : plan().program.initial[plan()[version].item];
+}
+
+std::vector<Value> Simulation::shown(TxnId txn) const {
+  return plan().hasValues ? workspaces_[txn].shown() : std::vector<Value>{};
+}
+
+bool Simulation::waited(TxnId txn) const {
+  for (OpId op : plan()[txn].ops) {
+    if (waited(op)) return true;
+  }
+  return false;
+}
+
+bool Simulation::wroteAnything(TxnId txn) const {
+  for (UseId use : plan()[txn].uses) {
+    if (wrote(use)) return true;
+  }
+  return false;
+}
+
+uint32_t Simulation::commitTime(UseId version) const {
+  const TxnId writer = plan()[version].txn;
+  return writer == noTxn ? 0 : txns_[writer].ct == 0 ? none : txns_[writer].ct;
+}
+
+}  // namespace serialab::sim
