@@ -54,7 +54,7 @@ class PlainWriter {
  private:
   std::string_view commentBody(Span span) const {
     const std::string_view comment = source_.originalOf(span);
-    return comment.substr(comment.starts_with("//") ? 2 : 1);
+    return comment.substr(comment.starts_with("//") ? 2 : comment.starts_with('#') || comment.starts_with('%') ? 1 : 0);
   }
 
   bool atLineStart() const { return text_.empty() || text_.back() == '\n'; }

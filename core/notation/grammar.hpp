@@ -37,6 +37,7 @@ std::optional<Label> takeEnumerator(Cursor& cursor);
 bool namesSchedule(std::string_view label);
 bool takeSeparator(Cursor& cursor);
 
+bool resemblesKeyword(std::string_view word);
 bool startsKeywordLine(Cursor cursor);
 void readKeywordLine(Cursor& cursor);
 

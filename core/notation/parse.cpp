@@ -86,7 +86,34 @@ class Parser {
     if (std::optional<Table> table = Table::open(cursor, next, table_ || !entries().empty()))
       return openTable(std::move(*table), cursor);
     if (cursor.probe().peek() == '[') closeTable();
-    table_ ? row(cursor) : steps(cursor);
+    if (table_) return row(cursor);
+    if (!takeTxnHeading(cursor, next) && !takeTableTitle(cursor, next)) steps(cursor);
+  }
+
+  /// `T1` on a line of its own. Over programs that is harmless, but it is also what a PDF leaves of a table.
+  bool takeTxnHeading(Cursor line, const Cursor& next) {
+    Cursor ahead = line.probe();
+    if (!ahead.takeTxn() || !ahead.atEnd() || !startsUnnumberedStep(next)) return false;
+    const Mention mention = line.expectTxn();
+    line.respelledIf(true);
+    current_ = mention.txn;
+    if (section().unordered) return true;
+    section().unordered = {
+        "This looks like a table that has lost its columns, so the order of its steps is not known. Put "
+        "each step under its transaction, or add a “schedule:” line.",
+        mention.span};
+    return true;
+  }
+
+  bool takeTableTitle(Cursor line, const Cursor& next) {
+    const bool prose = isLetter(line.peek()) && line.rest().find_first_of("(=[") == std::string_view::npos &&
+                       !startsStep(line) && !line.probe().takeTxn();
+    if (!prose || !entries().empty() || resemblesKeyword(line.word()) || !Table::open(next, lineAfter(next), true))
+      return false;
+    const Span span = source_.locate(line.range());
+    line.mark(TokenKind::Comment, span);
+    syntax_.noteOnce("The line above the table is skipped as its title.", span);
+    return true;
   }
 
   bool takeLabelOf(Cursor& cursor) {
@@ -101,6 +128,10 @@ class Parser {
       throw InputError{"There are more labels than the limit of " + std::to_string(limits::schedules) + ".",
                        label.span};
     }
+    const auto isTwin = [&](const Section& each) { return each.label == label.text && !each.entries.empty(); };
+    if (std::ranges::any_of(syntax_.sections, isTwin)) {
+      throw InputError{"An earlier schedule is already labelled " + quoted(label.text) + ".", label.span};
+    }
     section_ = syntax_.sections.size();
     syntax_.sections.push_back({label.text, label.span});
     current_.reset();
@@ -113,12 +144,16 @@ class Parser {
     ankerl::unordered_dense::set<uint64_t> txns;
     size_t covered = 0;
     for (const Lane& lane : lanes) covered += txns.insert(lane.mention.txn).second ? lane.last - lane.first : 0;
-    if (lanes.empty() || covered != entries().size()) return;
-    if (interleave(source_, lanes, section())) {
+    if (lanes.empty()) return;
+    const bool programs = covered == entries().size();
+    if (programs && interleave(source_, lanes, section())) {
       syntax_.respelled = true;
       syntax_.noteOnce("The transactions’ lines are staggered, so time is read as running from left to right.",
                        lanes[0].mention.span);
-    } else if (section_ > 0 && !namesSchedule(section().label) && programsHeading_ == 0) {
+    } else if (const Entry* spaced = txns.size() > 1 ? firstAfterGap(source_, lanes, section()) : nullptr) {
+      syntax_.noteOnce("The gaps in these lines are ignored: the steps run line by line, not from left to right.",
+                       spaced->statement.span);
+    } else if (programs && section_ > 0 && !namesSchedule(section().label) && programsHeading_ == 0) {
       programsHeading_ = section_;
     }
   }
@@ -198,11 +233,17 @@ class Parser {
     if (section != section_ || first == entries().size()) return;
     entries()[first].startsLine = entries().size() > first + 1;
     const auto isOwn = [&](const Entry& entry) { return entry.txn == lane->mention.txn && !entry.bare; };
+    if (!lane && section_ == 0 && lanes_.size() > 1 && lanes_.back().last == first && restates(first)) {
+      syntax_.noteOnce(
+          "This line adds steps to the transactions above. If it gives their order, start it with “schedule:”.",
+          entries()[first].statement.span);
+      lanes_.clear();
+    }
     if (!lane || !std::all_of(entries().begin() + first, entries().end(), isOwn)) return;
     if (followsSchedule && prefixed_ && restates(first)) return returnToPrograms(first);
     lane->first = first;
     lane->last = entries().size();
-    lanes_.push_back(*lane);
+    if (first == (lanes_.empty() ? 0 : lanes_.back().last)) lanes_.push_back(*lane);
   }
 
   /// Whether the entries from `first` on give again, from its start, a transaction that the schedule already has.
@@ -233,6 +274,7 @@ class Parser {
   void element(Cursor& cursor) {
     if (takeVersionOrder(cursor, section().versionOrder)) return;
     if (current_ && cursor.take(';')) return;
+    if (!current_ && cursor.rest().starts_with("||") && !entries().empty()) cursor.expected("steps in one order");
     if (takeSeparator(cursor)) return cursor.respelledIf(true);
     if (!table_ && namesSchedule(cursor.word()) && takeLabelOf(cursor)) return;
     if (takeTxnPrefix(cursor)) return;

@@ -128,13 +128,24 @@ class ExpressionReader {
       cursor_.take('(');
     }
     if (isOneOf(cursor_.word(), " and or then ")) cursor_.expected("a number or a name");
+    if (!counts && takeCall()) return;
     const ItemId name = cursor_.expectName(counts ? "a predicate" : "a number or a name");
     if (counts) cursor_.expect(')', "after the predicate");
     add({counts ? Operator::Count : Operator::Name, 0, name, cursor_.spanFrom(begin)});
-    if (cursor_.glued() && cursor_.peek() == '(') {
-      throw InputError{"Expected a number or a name, but found a call. The only function is count(P).",
-                       terms_.back().span};
-    }
+  }
+
+  /// Books write `A := f(A)` for any new value. The whole call is taken as a name, which has no value.
+  bool takeCall() {
+    const uint32_t begin = cursor_.here();
+    const std::string_view rest = cursor_.rest().substr(0, limits::nameBytes);
+    const size_t open = cursor_.word().size();
+    const size_t close = rest.find_first_of("()", open + 1);
+    if (open == 0 || close == std::string_view::npos || rest[open] != '(' || rest[close] != ')' ||
+        startsAccess(cursor_))
+      return false;
+    add({Operator::Name, 0, cursor_.takeName(close + 1), cursor_.spanFrom(begin)});
+    cursor_.syntax().noteOnce("The result of a function other than count(P) is an unknown value.", terms_.back().span);
+    return true;
   }
 
   void apply(Operator op, int64_t number, Span span) {

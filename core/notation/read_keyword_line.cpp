@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "model/suggest.hpp"
 #include "notation/conventions.hpp"
 #include "notation/grammar.hpp"
 
@@ -141,9 +142,9 @@ struct Keyword {
   void (*read)(Cursor&, Span keyword);
 };
 
-constexpr Keyword keywords[] = {{"title", title},          {"init", init},   {"invariant", invariant},
-                                {"protocol", protocol},    {"order", order}, {"session", session},
-                                {"convention", convention}};
+constexpr Keyword keywords[] = {{"title", title},    {"init", init},           {"initial", init},
+                                {"initially", init}, {"invariant", invariant}, {"protocol", protocol},
+                                {"order", order},    {"session", session},     {"convention", convention}};
 
 const Keyword* takeKeyword(Cursor& cursor) {
   const Keyword* found =
@@ -152,6 +153,11 @@ const Keyword* takeKeyword(Cursor& cursor) {
 }
 
 }  // namespace
+
+bool resemblesKeyword(std::string_view word) {
+  return std::ranges::any_of(keywords,
+                             [&](const Keyword& each) { return closestWord(word, {&each.word, 1}).has_value(); });
+}
 
 bool startsKeywordLine(Cursor cursor) {
   cursor = cursor.probe();

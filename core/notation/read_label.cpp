@@ -16,10 +16,29 @@ std::string_view leadingLetters(std::string_view text) {
 bool startsSchedule(Cursor cursor, bool likely) {
   while (takeSeparator(cursor)) {
   }
-  if (cursor.atEnd() || startsAccess(cursor)) return !startsUnnumberedStep(cursor);
+  if (cursor.atEnd()) return likely;
+  if (startsAccess(cursor)) return !startsUnnumberedStep(cursor);
   if (!likely || !(startsStep(cursor) || cursor.probe().takeTxn())) return false;
   cursor.skip(cursor.word().size());
   return cursor.take("->") || std::string_view("+-*/\n").find(cursor.peek()) == std::string_view::npos;
+}
+
+Label take(Cursor& cursor, size_t bytes) {
+  const uint32_t begin = cursor.here();
+  cursor.skip(bytes, TokenKind::Keyword);
+  return {std::string(cursor.textFrom(begin)), cursor.spanFrom(begin)};
+}
+
+/// The `S1` of `S1 r1(x) w2(x)`.
+std::optional<Label> takeBareLabel(Cursor& cursor) {
+  Cursor ahead = cursor.probe();
+  const std::string_view word = ahead.word();
+  if (!namesSchedule(word)) return {};
+  ahead.skip(word.size());
+  if (!ahead.take('-') && !ahead.take('|')) ahead.take(',');
+  if (!startsAccess(ahead) || startsUnnumberedStep(ahead) || namesSchedule(ahead.word())) return {};
+  cursor.respelledIf(true);
+  return take(cursor, word.size());
 }
 
 }  // namespace
@@ -32,19 +51,20 @@ bool namesSchedule(std::string_view label) {
 
 bool takeSeparator(Cursor& cursor) {
   const char next = cursor.peek();
-  if (isNamePart(next) || cursor.rest().starts_with("||")) return false;
+  if (isNamePart(next)) return false;
   if (const uint32_t begin = cursor.here(); cursor.take("..")) {
     cursor.syntax().noteOnce("The dots are skipped: the verdicts are about the steps that are written.",
                              cursor.spanFrom(begin));
     return true;
   }
   return cursor.take("=>") ||
-         (std::string_view(";,.|{}<>[]()\"&-/").find(next) != std::string_view::npos && cursor.take(next));
+         (std::string_view(";,.|{}<>[]()\"&-/*").find(next) != std::string_view::npos && cursor.take(next));
 }
 
 std::optional<Label> takeLabel(Cursor& cursor, bool inTransaction) {
   Cursor ahead = cursor.probe();
   if (!isLetter(ahead.peek()) || ahead.probe().takeTxn() || isOneOf(ahead.word(), " if show display print ")) return {};
+  if (const std::optional<Label> label = takeBareLabel(cursor)) return label;
   const std::string_view rest = ahead.rest().substr(0, longestLabel);
   const bool announced = isOneOf(leadingLetters(rest), scheduleWords);
   const size_t end = std::min(rest.find_first_of(announced ? ":=\t|&;," : ":=\t|&;(["), rest.size());
@@ -64,9 +84,7 @@ std::optional<Label> takeLabel(Cursor& cursor, bool inTransaction) {
     if (!heading || ahead.rest().find_first_not_of("\t|&;, ") != std::string_view::npos) return {};
     cursor.respelledIf(true);
   }
-  const uint32_t begin = cursor.here();
-  cursor.skip(text.size(), TokenKind::Keyword);
-  Label label{std::string(text), cursor.spanFrom(begin)};
+  Label label = take(cursor, text.size());
   cursor.skip(ahead.range().begin - cursor.range().begin);
   return label;
 }

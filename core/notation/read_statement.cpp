@@ -1,142 +1,17 @@
-#include <algorithm>
-
 #include "notation/grammar.hpp"
+#include "notation/limits.hpp"
+#include "notation/verbs.hpp"
 
 namespace serialab::notation {
 namespace {
 
 using enum StatementKind;
 
-struct Verb {
-  /// In lower case. A space also matches `_`, `-` and nothing.
-  std::string_view spelling;
-  /// Empty for a mark that means nothing here, such as `begin`.
-  std::optional<StatementKind> kind;
-  bool plain = false;
-  LockKind lock{};
-};
-
-constexpr Verb lockVerb(std::string_view spelling, LockKind lock, bool plain = false) {
-  return {spelling, Lock, plain, lock};
-}
-
-/// The first that matches counts, so a verb of two words comes before its first word.
-constexpr Verb verbs[] = {
-    lockVerb("r lock", LockKind::Shared),
-    lockVerb("w lock", LockKind::Exclusive),
-    {"r", Read, true},
-    {"w", Write, true},
-    {"c", Commit, true},
-    {"a", Abort, true},
-    lockVerb("rl", LockKind::Shared, true),
-    lockVerb("wl", LockKind::Exclusive, true),
-    lockVerb("ru", LockKind::UnlockShared, true),
-    lockVerb("wu", LockKind::UnlockExclusive, true),
-    lockVerb("u", LockKind::Unlock, true),
-    lockVerb("read lock", LockKind::Shared),
-    lockVerb("write lock", LockKind::Exclusive),
-    lockVerb("read unlock", LockKind::UnlockShared),
-    lockVerb("write unlock", LockKind::UnlockExclusive),
-    {"read item", Read},
-    {"read", Read, true},
-    {"reads", Read},
-    {"rd", Read},
-    {"write item", Write},
-    {"write", Write, true},
-    {"writes", Write},
-    {"wr", Write},
-    {"update", Update, true},
-    {"insert", Insert},
-    {"delete", Delete},
-    {"commit transaction", Commit},
-    {"commit work", Commit},
-    {"commit", Commit, true},
-    {"commits", Commit},
-    {"com", Commit},
-    {"abort transaction", Abort},
-    {"abort", Abort, true},
-    {"aborts", Abort},
-    {"roll back transaction", Abort},
-    {"roll back", Abort},
-    {"rolls back", Abort},
-    lockVerb("lock s", LockKind::Shared),
-    lockVerb("lock x", LockKind::Exclusive),
-    lockVerb("lock item", LockKind::Exclusive),
-    lockVerb("lock", LockKind::Exclusive),
-    lockVerb("s lock", LockKind::Shared),
-    lockVerb("x lock", LockKind::Exclusive),
-    lockVerb("sl", LockKind::Shared),
-    lockVerb("xl", LockKind::Exclusive),
-    lockVerb("ls", LockKind::Shared),
-    lockVerb("lx", LockKind::Exclusive),
-    lockVerb("s", LockKind::Shared),
-    lockVerb("x", LockKind::Exclusive),
-    lockVerb("l", LockKind::Exclusive),
-    lockVerb("upgrade", LockKind::Exclusive),
-    lockVerb("unlock item", LockKind::Unlock),
-    lockVerb("unlock", LockKind::Unlock),
-    lockVerb("ul", LockKind::Unlock),
-    {"b"},
-    {"begin transaction"},
-    {"begin"},
-    {"begins"},
-    {"bot"},
-    {"start transaction"},
-    {"start"},
-    {"starts"},
-    {"e"},
-    {"end transaction"},
-    {"end"},
-    {"eot"},
-};
-
 constexpr std::string_view shortVerbs = " r w c a ";
 
 constexpr std::string_view suggestions[] = {"read",  "write",    "commit",   "abort",   "rollback",  "update",
                                             "show",  "unlock",   "begin",    "title",   "init",      "invariant",
                                             "order", "protocol", "schedule", "session", "convention"};
-
-/// How many bytes of `text` spell the verb, or 0.
-size_t match(std::string_view text, std::string_view spelling) {
-  size_t at = 0;
-  for (char wanted : spelling) {
-    if (at == text.size()) return 0;
-    if (wanted == ' ') {
-      at += text[at] == ' ' || text[at] == '_' || text[at] == '-' ? 1 : 0;
-    } else if (lowerCase(text[at++]) != wanted) {
-      return 0;
-    }
-  }
-  return at < text.size() && isLetter(text[at]) ? 0 : at;
-}
-
-TokenKind tokenOf(const Verb& verb) {
-  if (!verb.kind) return TokenKind::Keyword;
-  switch (*verb.kind) {
-    case Read:
-      return TokenKind::Read;
-    case Commit:
-      return TokenKind::Commit;
-    case Abort:
-      return TokenKind::Abort;
-    case Lock:
-      return TokenKind::Lock;
-    default:
-      return TokenKind::Write;
-  }
-}
-
-const Verb* takeVerb(Cursor& cursor) {
-  const std::string_view rest = cursor.rest();
-  const char first = lowerCase(cursor.peek());
-  for (const Verb& verb : verbs) {
-    const size_t bytes = verb.spelling[0] == first ? match(rest, verb.spelling) : 0;
-    if (bytes == 0) continue;
-    cursor.skip(bytes, tokenOf(verb));
-    return &verb;
-  }
-  return nullptr;
-}
 
 bool startsNumber(Cursor& cursor) { return isDigit(cursor.peek()) || cursor.peek() == '_'; }
 bool startsBracket(Cursor& cursor) { return cursor.peek() == '(' || cursor.peek() == '['; }
@@ -162,7 +37,8 @@ class StatementReader {
     if (ignored_) return;
     if (!txn_ && !current_) {
       fail("Expected to be told which transaction " + quoted(cursor_.textFrom(begin)) +
-           " belongs to. Put “T1:” before it" + (statement_.takesPosition() ? ", or number it as in r1(x)." : "."));
+           " belongs to. Put “T1:” before it" +
+           (statement_.takesPosition() ? ", or number it as in r1(x)." : ", or “init” if it is an initial value."));
     }
     entry_.txn = txn_ ? *txn_ : *current_;
     entries_.push_back(std::move(entry_));
@@ -174,7 +50,7 @@ class StatementReader {
 
   void guard() {
     statement_.guard = readExpression(cursor_);
-    if (!cursor_.takeKeyword("then") && !cursor_.take(':')) {
+    if (!cursor_.takeKeyword("then") && !cursor_.take(':') && !startsAccess(cursor_)) {
       constexpr std::string_view then[] = {"then"};
       cursor_.expected("“then” after the condition", then);
     }
@@ -236,9 +112,7 @@ class StatementReader {
     txn_ = cursor_.takeNumber(TokenKind::Txn);
     cursor_.respelledIf(true);
     if (const Verb* verb = takeVerb(cursor_)) return verb;
-    const Verb* verb = std::ranges::find(verbs, lowered(letter), &Verb::spelling);
-    cursor_.skip(1, tokenOf(*verb));
-    return verb;
+    return takeVerb(cursor_, 1);
   }
 
   void number() {
@@ -304,8 +178,14 @@ class StatementReader {
       if (isLetter(ahead.peek()) && statement_.kind == Write && cursor_.takeKeyword("delete")) statement_.kind = Delete;
     }
     if (statement_.kind == Insert || statement_.kind == Delete) return membership();
-    statement_.item = cursor_.expectName("the name of an item");
-    if (statement_.kind == Lock) return;
+    statement_.item = item();
+    if (takeTxnAfterItem() || statement_.kind == Lock) return;
+    if (statement_.kind == Write && cursor_.takeKeyword("in")) {
+      cursor_.respelledIf(true);
+      statement_.kind = Insert;
+      statement_.membership = cursor_.expectName("the name of a predicate");
+      return;
+    }
     if (cursor_.take('@')) {
       entry_.version = cursor_.takeNumber(TokenKind::Txn);
       if (!entry_.version) cursor_.expected("the number of the transaction that wrote the version");
@@ -318,8 +198,32 @@ class StatementReader {
     }
   }
 
+  /// In a step's brackets an item may also be `7`, `x'`, `row.balance` or `row[2]`.
+  ItemId item() {
+    const std::string_view rest = cursor_.rest().substr(0, limits::nameBytes + 1);
+    const auto at = [&](size_t i) { return i < rest.size() ? rest[i] : ' '; };
+    if (!isLetter(at(0)) && !isDigit(at(0))) cursor_.expected("the name of an item");
+    size_t end = 0;
+    while (isNamePart(at(end)) || at(end) == '\'' || (at(end) == '.' && isLetter(at(end + 1)))) ++end;
+    size_t close = end + 1;
+    while (isNamePart(at(close))) ++close;
+    return cursor_.takeName(at(end) == '[' && at(close) == ']' ? close + 1 : end);
+  }
+
+  /// The `, T1` of `read(x, T1)`.
+  bool takeTxnAfterItem() {
+    Cursor ahead = cursor_.probe();
+    if (txn_ || !ahead.take(',') || ahead.peek() != 'T') return false;
+    const std::optional<Mention> mention = ahead.takeTxn();
+    if (!mention) return false;
+    cursor_.take(',');
+    txn_ = cursor_.expectTxn().txn;
+    cursor_.respelledIf(true);
+    return true;
+  }
+
   void membership() {
-    statement_.item = cursor_.expectName("the name of an item");
+    statement_.item = item();
     if (statement_.kind == Insert && takeAssignmentSign(cursor_)) value();
     const std::string_view word = cursor_.word();
     if (!isOneOf(word, " in into to from "))
@@ -388,30 +292,7 @@ class StatementReader {
   bool ignored_ = false;
 };
 
-WrittenVersion readVersion(Cursor& cursor) {
-  const uint32_t begin = cursor.here();
-  const std::string_view word = cursor.word();
-  Cursor ahead = cursor.probe();
-  ahead.skip(word.size());
-  const std::optional<Suffixed> suffixed = splitSuffix(word);
-  const bool marked = !word.empty() && ahead.take('@') && isDigit(ahead.peek());
-  if (!marked && !suffixed) cursor.expected("a version, such as x@1");
-  cursor.respelledIf(!marked);
-  const ItemId name = cursor.takeName(marked ? word.size() : suffixed->base.size());
-  cursor.take(marked ? '@' : '_');
-  return {name, cursor.takeNumber(TokenKind::Txn).value_or(0), cursor.spanFrom(begin)};
-}
-
 }  // namespace
-
-std::optional<Suffixed> splitSuffix(std::string_view name) {
-  constexpr size_t mostDigits = 15;
-  const size_t digits = name.find_last_not_of("0123456789") + 1;
-  if (digits == 0 || digits == name.size() || name.size() - digits > mostDigits) return {};
-  uint64_t number = 0;
-  for (char digit : name.substr(digits)) number = number * 10 + (digit - '0');
-  return Suffixed{name.substr(0, name[digits - 1] == '_' ? digits - 1 : digits), number};
-}
 
 bool startsStep(Cursor cursor) {
   cursor = cursor.probe();
@@ -441,25 +322,6 @@ bool startsUnnumberedStep(Cursor cursor) {
 
 void readStatement(Cursor& cursor, std::optional<uint64_t> current, std::vector<Entry>& entries) {
   StatementReader(cursor, current, entries).read();
-}
-
-bool takeVersionOrder(Cursor& cursor, std::vector<VersionChain>& chains) {
-  if (cursor.peek() != '[') return false;
-  Cursor ahead = cursor.probe();
-  ahead.skip(1);
-  ahead.skip(ahead.word().size());
-  if (ahead.peek() != '@' && ahead.peek() != '<') return false;
-  cursor.skip(1);
-  do {
-    const uint32_t begin = cursor.here();
-    VersionChain chain{{readVersion(cursor)}};
-    while (cursor.take("<<") || cursor.take('<')) chain.versions.push_back(readVersion(cursor));
-    if (chain.versions.size() == 1) cursor.expected("“<<” and a later version");
-    chain.span = cursor.spanFrom(begin);
-    chains.push_back(std::move(chain));
-  } while (cursor.take(',') || cursor.take(';'));
-  cursor.expect(']', "to close the version order");
-  return true;
 }
 
 }  // namespace serialab::notation

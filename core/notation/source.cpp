@@ -163,6 +163,24 @@ Source::Source(std::string_view original) : original_(original), latex_(original
     at = end < original.size() ? cleanAt(end) : end;
   }
   replace(original.size(), original.size(), "\n");
+  joinBrokenSteps();
+}
+
+/// Copying typeset mathematics often puts each subscript on a line of its own: "r", "1", "(x)".
+void Source::joinBrokenSteps() {
+  constexpr size_t npos = std::string::npos;
+  for (size_t at = text_.find('\n'); at != npos; at = text_.find('\n', at)) {
+    const size_t lineBreak = at;
+    const size_t digits = at = text_.find_first_not_of(" \n", at);
+    if (digits == npos || !isDigit(text_[digits])) continue;
+    const size_t end = text_.find_first_not_of("0123456789 ", digits);
+    const size_t letter = text_.find_last_not_of(' ', std::max<size_t>(lineBreak, 1) - 1);
+    const bool alone = letter != npos && isAsciiLetter(text_[letter]) && (letter == 0 || !isLetter(text_[letter - 1]));
+    if (text_[end] != '\n' || !alone) continue;
+    const size_t next = text_.find_first_not_of(" \n", end);
+    const bool continues = next != npos && std::string_view("([:=").find(text_[next]) != npos;
+    std::replace(text_.begin() + lineBreak, text_.begin() + (continues ? next : end), '\n', ' ');
+  }
 }
 
 size_t Source::replace(size_t begin, size_t end, std::string_view with) {

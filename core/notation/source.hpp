@@ -39,6 +39,7 @@ class Source {
   size_t cleanCharacter(size_t at);
   size_t replace(size_t begin, size_t end, std::string_view with);
   bool startsComment(size_t at) const;
+  void joinBrokenSteps();
 
   std::string_view original_;
   std::string text_;

@@ -206,6 +206,13 @@ Table::Column& Table::columnUnder(Cursor cell) {
   throw lostCell(cell);
 }
 
+void Table::checkTime(Cursor cell) {
+  const Span span = cell.source().locate(cell.range());
+  const std::optional<uint64_t> time = cell.rest().size() < 10 ? cell.takeNumber() : std::nullopt;
+  if (!time || !cell.atEnd() || std::exchange(time_, *time) <= *time) return;
+  cell.syntax().noteOnce("The times do not rise, and are ignored: the rows are read from top to bottom.", span);
+}
+
 std::vector<Cell> Table::cells(Cursor row) {
   row = row.probe();
   const bool aligned = delimiter_ == ' ';
@@ -221,6 +228,7 @@ std::vector<Cell> Table::cells(Cursor row) {
   for (size_t i = 0; i < ranges.size(); ++i) {
     Cursor cell = trimmed(row, ranges[i]);
     const bool isTime = i == 0 && cell.rest().find_first_not_of("0123456789.:()t_") == std::string_view::npos;
+    if (isTime) checkTime(cell);
     if (cell.atEnd() || (isTime && (aligned || !columns_[0].txn)) || isRule(cell.rest())) continue;
     if (cut || shifted || unbalanced || i >= columns_.size() + (aligned ? limits::tableColumns : 0))
       throw lostCell(cell);
@@ -281,6 +289,18 @@ std::optional<Lane> laneOf(Cursor line) {
   const size_t delimiter = gap.find_first_of("|&\t,;");
   const uint32_t start = line.source().locate({line.here(), line.here() + 1}).begin;
   return Lane{*mention, delimiter == std::string_view::npos ? ' ' : gap[delimiter], start};
+}
+
+const Entry* firstAfterGap(const Source& source, const std::vector<Lane>& lanes, const Section& section) {
+  for (const Lane& lane : lanes) {
+    for (size_t i = lane.first + 1; i < lane.last; ++i) {
+      const uint32_t end = section.entries[i].statement.span.begin;
+      const std::string_view gap = source.originalOf({std::min(section.entries[i - 1].statement.span.end, end), end});
+      const bool wide = lane.delimiter == ' ' ? gap.ends_with("     ") : std::ranges::count(gap, lane.delimiter) > 1;
+      if (wide) return &section.entries[i];
+    }
+  }
+  return nullptr;
 }
 
 bool interleave(const Source& source, const std::vector<Lane>& lanes, Section& section) {

@@ -33,8 +33,10 @@ class Table {
   std::vector<Span> splitAligned(Cursor row) const;
   Column& columnUnder(Cursor cell);
   void numberColumns(const std::vector<Cursor>& headers);
+  void checkTime(Cursor cell);
 
   char delimiter_ = ' ';
+  uint64_t time_ = 0;
   std::vector<Column> columns_;
   bool delimited_ = false;  ///< Whether any row has had a delimiter.
 };
@@ -59,5 +61,8 @@ std::optional<Lane> laneOf(Cursor line);
 /// Slides often give each transaction a line and let time run from left to right. If the lanes are staggered like
 /// that, puts the section's entries in that order and returns true.
 bool interleave(const Source& source, const std::vector<Lane>& lanes, Section& section);
+
+/// The first entry that stands far from the one before it in its lane, as if another lane's step came between.
+const Entry* firstAfterGap(const Source& source, const std::vector<Lane>& lanes, const Section& section);
 
 }  // namespace serialab::notation

@@ -29,6 +29,10 @@ TEST_CASE("every spelling of one schedule") {
            "b1 r1(x) begin2 w2(x) e2 c2 a1",
            "r_{T1}(x) w_{T2}(x) c_{T2} a_{T1}",
            "1rx|2wx|2c|1a",
+           "read(x, T1) W(x,T2) C(T2) ab1",
+           "r \n1\n\u200B\n (x), w\n2\n(x) c\n2\na\n1",
+           "* rc1[x]\n* wc2[x]\n* c2\n* a1",
+           "T1\nread(x); abort\nT2\nwrite(x); commit\nschedule: T1 T2 T2 T1",
            "r1[x]…w2[x]...c2 a1",
            "\uFEFF# first\r\n\r\nr1(x)\u00A0w2(x) // second\r\nc2\ra1\r\n",
            "Consider this schedule:\nschedule: r1(x) w2(x)\nc2 a1",
@@ -42,6 +46,7 @@ TEST_CASE("labels") {
   checkReads("H = {r1[x], c1}", "H: r1(x) c1");
   checkReads("S′ := r1(x)", "S': r1(x)");
   checkReads("Schedule A\nr1(x)", "Schedule A: r1(x)");
+  checkReads("S1\tr1(x)\nS2 - w2(x)", "S1: r1(x)\nS2: w2(x)");
   checkReads("H1.SI: r1(x)", "H1.SI: r1(x)");
   checkReads("S1: r1(x) w2(x); S2: w2(x) r1(x)", "S1: r1(x) w2(x)\nS2: w2(x) r1(x)");
   checkReads("(a) r1(x) w2(x)\n(b) w2(x)", "Schedule a: r1(x) w2(x)\nSchedule b: w2(x)");
@@ -73,6 +78,9 @@ TEST_CASE("textbook statements") {
   checkReads("T1: begin_transaction; write_lock(x); write(x); commit/unlock(x)", "wl1(x) w1(x) c1 u1(x)");
   checkReads("sl1(x) xl1(x) u1(x) l2(x) wu2(x) rl3(x) ru3(x) r3(x)",
              "rl1(x) wl1(x) u1(x) wl2(x) wu2(x) rl3(x) ru3(x) r3(x)");
+  checkReads("T1: r(A); A := f(A, 2); w(A)", "r1(A) T1: A := f(A, 2); w1(A)");
+  checkReads("r1[P] w2[y in P]", "r1(P) w2(insert y in P)");
+  checkReads("r1(7) r1(x′) r1(row.sum) r1[row[2]]", "r1(7) r1(x') r1(row.sum) r1(row[2])");
   checkReads("r1(x,50) w1[y=−40] r2(y) = -40", "r1(x=50) w1(y=-40) r2(y=-40)");
   checkReads("init P = {a}\nr1[P] w2[insert y into P] T2: delete a from P",
              "init P = {a}\nr1(P) w2(insert y in P) w2(delete a from P)");
@@ -115,6 +123,7 @@ TEST_CASE("tables with a column for each transaction") {
            "T1          T2\n--------    --------\nread(x)\n            write(x)\n            commit\nabort",
            "    T1          T2\n read (x)\n             write (x)\n              commit\n  abort",
            "Time  Transaction 1  Transaction 2\n1     r(x)\n2                    w(x)\n3                    c\n4     a",
+           "Exercise 3,\nT1,T2\nr(x),\n,w(x)\n,c\na,",
            "Time,Transaction,Operation\n1,T1,R(x)\n2,T2,W(x)\n3,T2,Commit\n4,T1,Abort",
        }) {
     checkReads(text, "r1(x) w2(x) c2 a1");
@@ -127,6 +136,7 @@ TEST_CASE("tables with a column for each transaction") {
 TEST_CASE("tables with a line for each transaction") {
   for (const char* text : {
            "T1: R(x),               Abort\nT2:       W(x), Commit",
+           "|T1|R(x)|||A|\n|T2||W(x)|C||",
            "T2:       W(x) C\nT1: R(x)         A",
            "| | t1 | t2 | t3 | t4 |\n|-|-|-|-|-|\n| T1 | R(x) | | | A |\n| T2 | | W(x) | C | |",
            "Time\t1\t2\t3\t4\nT1\tR(x)\t\t\tA\nT2\t\tW(x)\tC\t",
@@ -135,6 +145,12 @@ TEST_CASE("tables with a line for each transaction") {
   }
   checkReads("T1:  r(x)   w(x)\nT10: r(x)   w(x)", "r1(x) w1(x) r10(x) w10(x)");
   checkReads("T1: r(x) w(x)\n        T2: r(x) w(x)", "r1(x) w1(x) r2(x) w2(x)");
+}
+
+TEST_CASE("a layout that may mean another order gets a notice") {
+  CHECK(notices("T1: R(A)      W(A)\nT2:      W(A)\nT1: R(B)      W(B)", "gaps"));
+  CHECK(notices("T1: r(x) w(y)\nT2: r(y)\nr1(x) r2(y) w1(y)", "“schedule:”"));
+  CHECK(notices("Time\tT1\tT2\n2\tr(x)\t\n1\t\tw(x)", "do not rise"));
 }
 
 TEST_CASE("errors say where and why") {
@@ -148,6 +164,9 @@ TEST_CASE("errors say where and why") {
   checkRefused("convention ‸abortd count", "Did you mean “aborted”?");
   checkRefused("convention locks ‸on-demnd", "“early” or “on-demand”");
   checkRefused("protocol 2pl\n‸protocol si\nr1(x)", "already sets");
+  checkRefused("S: r1(x)\n‸S: w1(x)", "already labelled");
+  checkRefused("r1(x) ‸|| w2(x)", "one order");
+  checkRefused("T1: r(A)\nA :=‸\nw1(A)", "a number or a name");
   checkRefused("r1(x) ‸w(x)", "which transaction");
   checkRefused("w1(x) c1\n‸r1(x)", "T1 has already committed");
   checkRefused("w1(x) ‸r2(x@3)", "T3 never writes x");
@@ -179,6 +198,8 @@ TEST_CASE("errors say where and why") {
 }
 
 TEST_CASE("a table is refused if its cells cannot be given to columns") {
+  checkRefused("‸T1\nread(A)\nT2\nwrite(A)", "lost its columns");
+  checkRefused("T1\n‸T2\nread(A)\nwrite(A)", "lost its columns");
   checkRefused("T1 ‸T2\nread(A)\nwrite(A)\nread(A)", "lost its columns");
   checkRefused("T1\t‸T2\nread(A)\nwrite(A)", "lost its columns");
   checkRefused("T1                  T2\nr(x)\n         ‸w(x)", "which transaction’s column");

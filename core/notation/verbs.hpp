@@ -1,0 +1,19 @@
+#pragma once
+
+#include "notation/cursor.hpp"
+
+namespace serialab::notation {
+
+struct Verb {
+  /// In lower case. A space also matches `_`, `-` and nothing.
+  std::string_view spelling;
+  /// Empty for a mark that means nothing here, such as `begin`.
+  std::optional<StatementKind> kind;
+  bool plain = false;
+  LockKind lock{};
+};
+
+/// Takes the verb that comes next, if one does, looking at no more than `within` bytes.
+const Verb* takeVerb(Cursor& cursor, size_t within = std::string_view::npos);
+
+}  // namespace serialab::notation
