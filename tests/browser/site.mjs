@@ -1,0 +1,78 @@
+// Serves the built site from a sub-path, as a static host would, and visits it in Chromium.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+import { preview } from 'vite';
+
+export const story = 'r1(x) r2(y) w1(y) w2(x) c1 c2';
+
+export const textLink = (text) => `#text=${encodeURIComponent(text)}`;
+
+export const editor = (page) => page.getByRole('textbox', { name: 'Schedule', exact: true });
+
+export const editorText = async (page) => (await page.locator('.cm-line').allTextContents()).join('\n');
+
+export const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+export const settled = (page, status = 'fresh') => page.locator(`.answer[data-status=${status}]`).waitFor();
+
+export const hasVerdict = (page, id, verdict) =>
+  page.locator(`[data-status=fresh] [data-property="${id}"][data-verdict="${verdict}"]`).waitFor();
+
+export async function enter(page, text) {
+  await editor(page).press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
+}
+
+export async function openTab(page, name) {
+  await page.getByRole('tab', { name }).click();
+  await settled(page);
+}
+
+export async function unfoldAll(page) {
+  const closed = page.locator('details:not([open]) > summary');
+  while (await closed.count()) await closed.first().click();
+}
+
+/**
+ * Runs a file's tests, each of which gets `visit(hash, options)`. A test also fails on an uncaught error, a breach
+ * of the content security policy, or a request that leaves the site.
+ */
+export async function siteTests(tests) {
+  assert.ok(process.env.CHROMIUM, 'Set CHROMIUM to the path of a Chromium, or use `npm run test:browser`.');
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  const root = fileURLToPath(new URL('../../web', import.meta.url));
+  const server = await preview({
+    root,
+    base: '/courses/lab/',
+    appType: 'mpa',
+    preview: { host: '127.0.0.1', port: 0 },
+  });
+  const [site] = server.resolvedUrls.local;
+
+  async function run(t, body) {
+    const faults = [];
+    async function visit(hash = '', { prepare, ...options } = {}) {
+      const permissions = ['clipboard-read', 'clipboard-write'];
+      const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, permissions, ...options });
+      t.after(() => context.close());
+      context.on('weberror', (error) => faults.push(String(error.error())));
+      context.on('console', (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+      context.on('request', (request) => request.url().startsWith(site) || faults.push(request.url()));
+      await prepare?.(context);
+      const page = await context.newPage();
+      await page.goto(new URL(hash, site).href);
+      return page;
+    }
+    await body(visit);
+    assert.deepEqual(faults, []);
+  }
+
+  try {
+    for (const [name, body] of Object.entries(tests)) await test(name, (t) => run(t, body));
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+}

@@ -1,0 +1,176 @@
+// Steps from left to right, in a lane for each transaction.
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Position, TraceEvent, TxnName } from 'serialab';
+import { useIsLit, usePointAt } from '../ui/highlight';
+import { IconButton } from '../ui/Icon';
+import { classes, clip, colourOf, count } from '../ui/text';
+import { Arrow, at, Drawing, labelWidth, type Point } from './drawing';
+
+export interface Moment {
+  txn: TxnName;
+  kind: TraceEvent['kind'];
+  label: string;
+  /** A word or two under it. */
+  note?: string;
+  position?: Position;
+}
+
+interface Props {
+  moments: Moment[];
+  /** Pairs of steps to join, such as the conflicts behind a cycle. */
+  arrows?: (readonly Position[])[];
+  /** How many moments have happened, if it is being played. */
+  played?: number;
+  /** The moment to keep in view. By default it is the last one played, or where the arrows begin. */
+  focus?: number;
+  onPick?(index: number): void;
+}
+
+interface Placed extends Point {
+  moment: Moment;
+  index: number;
+  width: number;
+}
+
+const pageSize = 48;
+const laneHeight = 58;
+const chipHeight = 28;
+const gap = 9;
+
+function place(moments: Moment[], start: number) {
+  const lanes = [...new Set(moments.map(({ txn }) => txn))].sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+  const margin = Math.max(0, ...lanes.map(labelWidth)) + 16;
+  let right = margin;
+  const placed = moments.map((given, offset): Placed => {
+    const moment = { ...given, label: clip(given.label, 24), note: given.note && clip(given.note, 16) };
+    const width = Math.max(labelWidth(moment.label) + 14, chipHeight + 4);
+    const room = Math.max(width, labelWidth(moment.note ?? '') * 0.72);
+    const x = right + gap + room / 2;
+    right += gap + room;
+    return { moment, index: start + offset, width, x, y: laneY(lanes.indexOf(moment.txn)) };
+  });
+  return { lanes, placed, margin, width: right + 2 * gap, height: lanes.length * laneHeight };
+}
+
+const laneY = (lane: number) => lane * laneHeight + 24;
+
+function Link({ from, to }: { from: Placed; to: Placed }) {
+  const down = Math.sign(to.y - from.y);
+  const start = { x: from.x + from.width / 4, y: from.y + (down * chipHeight) / 2 };
+  const tip = { x: to.x - to.width / 4, y: to.y - down * (chipHeight / 2 + 3) };
+  const lean = Math.sign(tip.x - start.x) * 12;
+  const behind = { x: tip.x - lean, y: tip.y - down * 16 };
+  const path = `M${at(start)}C${at({ x: start.x + lean, y: start.y + down * 16 })} ${at(behind)} ${at(tip)}`;
+  return (
+    <g class="edge marked">
+      <Arrow path={path} tip={tip} behind={behind} />
+    </g>
+  );
+}
+
+function Chip({ moment, width }: Placed) {
+  const radius = moment.kind === 'commit' || moment.kind === 'abort' ? chipHeight / 2 : 6;
+  const box = (grow: number) => ({
+    x: -width / 2 - grow,
+    y: -chipHeight / 2 - grow,
+    width: width + 2 * grow,
+    height: chipHeight + 2 * grow,
+    rx: radius + grow,
+  });
+  return (
+    <>
+      <rect class="halo" {...box(4)} />
+      <rect class="box" {...box(0)} />
+      <text>{moment.label}</text>
+      {moment.note && (
+        <text class="note" y={chipHeight / 2 + 12}>
+          {moment.note}
+        </text>
+      )}
+    </>
+  );
+}
+
+/** The first moment of the page to show, which follows `focus` until the user turns it. */
+function usePage(total: number, focus: number) {
+  const pageOf = (index: number) => Math.floor(Math.max(0, Math.min(index, total - 1)) / pageSize) * pageSize;
+  const [turned, setTurned] = useState({ focus, to: focus });
+  return [pageOf(turned.focus === focus ? turned.to : focus), (to: number) => setTurned({ focus, to })] as const;
+}
+
+export function Timeline({ moments, arrows = [], played, focus, onPick }: Props) {
+  const isLit = useIsLit();
+  const pointAt = usePointAt();
+  const root = useRef<HTMLDivElement>(null);
+  const current = played === undefined ? undefined : played - 1;
+  const inView = focus ?? current ?? moments.findIndex(({ position }) => position === arrows[0]?.[0]);
+  const [start, turnTo] = usePage(moments.length, inView);
+  const { lanes, placed, margin, width, height } = place(moments.slice(start, start + pageSize), start);
+  const end = start + placed.length;
+  const byPosition = new Map(placed.map((chip) => [chip.moment.position, chip]));
+
+  // Sideways only: scrollIntoView would move the page as well.
+  useLayoutEffect(() => {
+    const scroller = root.current?.querySelector('.scroller');
+    const chip = placed.find(({ index }) => index === inView);
+    if (scroller && chip) scroller.scrollLeft = (chip.x / width) * scroller.scrollWidth - scroller.clientWidth / 2;
+  }, [inView, width]);
+
+  return (
+    <div class="timeline" ref={root}>
+      <Drawing
+        label={`Timeline: ${placed.map(({ moment }) => `${moment.label} ${moment.note ?? ''}`.trim()).join(', ')}`}
+        width={width}
+        height={height}
+        grow={1.3}
+      >
+        {lanes.map((txn, lane) => {
+          const own = placed.filter(({ moment }) => moment.txn === txn);
+          return (
+            <g key={txn} class={`lane ${colourOf(txn)}`} transform={`translate(0 ${laneY(lane)})`}>
+              <path class="rail" d={`M${margin} 0H${width}`} />
+              <path class="life" d={`M${own[0]?.x} 0H${own.at(-1)?.x}`} />
+              <text x={margin / 2 - 4} {...pointAt({ txns: [txn] })}>
+                {txn}
+              </text>
+            </g>
+          );
+        })}
+        {arrows.map(([first, second]) => {
+          const [from, to] = [byPosition.get(first), byPosition.get(second)];
+          return from && to && from.y !== to.y && <Link key={`${first} ${second}`} from={from} to={to} />;
+        })}
+        {placed.map((chip) => {
+          const { moment, index } = chip;
+          const future = played !== undefined && index >= played;
+          return (
+            // biome-ignore lint/a11y/noStaticElementInteractions: a shortcut for the pointer; the stepper serves the keyboard.
+            <g
+              key={index}
+              class={classes(
+                'chip',
+                moment.kind,
+                colourOf(moment.txn),
+                isLit(moment) && 'lit',
+                future && 'future',
+                index === current && 'current',
+              )}
+              transform={`translate(${at(chip)})`}
+              onClick={() => onPick?.(index)}
+              {...pointAt({ steps: moment.position === undefined ? [] : [moment.position], txns: [moment.txn] })}
+            >
+              <Chip {...chip} />
+            </g>
+          );
+        })}
+      </Drawing>
+      {moments.length > pageSize && (
+        <p class="row hint">
+          <IconButton icon="previous" label="Earlier steps" idle={start === 0} onClick={() => turnTo(start - 1)} />
+          <IconButton icon="next" label="Later steps" idle={end === moments.length} onClick={() => turnTo(end)} />
+          {count(start + 1)} to {count(end)} of {count(moments.length)}
+        </p>
+      )}
+    </div>
+  );
+}

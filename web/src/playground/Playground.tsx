@@ -1,0 +1,188 @@
+import { useRef, useState } from 'preact/hooks';
+import type { Arrival, OpenedLink } from 'serialab';
+import { Editor, type EditorHandle } from '../editor/Editor';
+import { CatalogContext, emptyCatalog, findProtocol } from '../lab/catalog';
+import { type Answer, useAnswer, useCatalog } from '../lab/useAnswer';
+import { HighlightScope } from '../ui/highlight';
+import { IconButton } from '../ui/Icon';
+import { classes } from '../ui/text';
+import { CheckView, schedulesOf } from '../views/CheckView';
+import { CompareView } from '../views/CompareView';
+import { SettingContext } from '../views/Evidence';
+import { Headline } from '../views/Headline';
+import { RunView } from '../views/RunView';
+import { SqlView } from '../views/SqlView';
+import { Masthead } from './Masthead';
+import { Diagnostics, NotationHelp, ReadAs } from './Reading';
+import { Answered, Tabs, views } from './Results';
+import { Conventions, ProtocolCards, ProtocolPicker, ProtocolRule } from './Settings';
+import { type SheetControl, useSheet } from './useSheet';
+
+const fresh = <T,>({ status, report }: Answer<T>) => (status === 'fresh' ? report : undefined);
+const nothing: never[] = [];
+
+/** What the core says of the text, as far as the open view needs it. */
+function useAnalysis({ sheet }: SheetControl) {
+  const { text } = sheet;
+  const [attempt, setAttempt] = useState(0);
+  const question = { text, attempt };
+  const catalog = useCatalog(question) ?? emptyCatalog;
+  const blank = text.trim() === '';
+  const outline = useAnswer('outline', question);
+  const settings = outline.report?.settings ?? {};
+  const protocol = findProtocol(catalog, settings.protocol);
+  const view = views.find((name) => name === sheet.view) ?? (settings.protocol ? 'run' : 'check');
+  const possible = { check: true, run: !!settings.protocol, compare: true, sql: !!protocol?.entry.hasSql };
+  const wanted = (name: typeof view) => view === name && possible[name] && !blank;
+  const answers = {
+    run: useAnswer('run', question, wanted('run')),
+    compare: useAnswer('compare', question, wanted('compare')),
+    sql: useAnswer('sql', question, wanted('sql')),
+    check: useAnswer('check', question, !blank && !wanted('run')),
+  };
+  return { catalog, blank, outline, settings, protocol, view, possible, answers, retry: () => setAttempt(attempt + 1) };
+}
+
+interface Props {
+  control: SheetControl;
+  analysis: ReturnType<typeof useAnalysis>;
+  /** Which of several labelled schedules is shown. */
+  schedule: number;
+}
+
+function Desk({ control, analysis, schedule }: Props) {
+  const { blank, outline, protocol, view, possible, answers } = analysis;
+  const editor = useRef<EditorHandle>(null);
+  const answer = possible[view] ? answers[view] : answers.check;
+  const diagnostics = blank ? nothing : answer.diagnostics;
+  const check = fresh(answers.check);
+  const written = check && ((view === 'check' && schedulesOf(check)[schedule]) || check).steps;
+  const steps: Arrival[] | undefined = (view === 'run' && fresh(answers.run)?.arrivals) || written;
+  const plain = outline.report?.plain;
+  const pick = (value: string) => control.set('protocol', value, view === 'sql' ? view : value ? 'run' : 'check');
+  return (
+    <section class="desk" aria-label="Schedule and settings">
+      <Editor
+        text={control.sheet.text}
+        onEdit={control.edit}
+        tokens={fresh(outline)?.tokens}
+        steps={steps}
+        diagnostics={answer.status === 'working' && !blank ? undefined : diagnostics}
+        handle={editor}
+      />
+      <Diagnostics diagnostics={diagnostics} onSelect={(span) => editor.current?.select(span)} />
+      {control.unsaved && (
+        <p class="hint">This browser is not keeping drafts. Use Share to keep your text as a link.</p>
+      )}
+      {plain && <ReadAs plain={plain} onRewrite={() => fresh(outline) && control.edit(plain)} />}
+      <ProtocolPicker chosen={protocol} onPick={pick} />
+    </section>
+  );
+}
+
+function Reference({ control, analysis: { protocol, settings } }: Omit<Props, 'schedule'>) {
+  return (
+    <section class="reference" aria-label="Conventions and help">
+      {protocol && <ProtocolRule entry={protocol.entry} />}
+      <Conventions settings={settings} onSet={control.set} />
+      <NotationHelp />
+    </section>
+  );
+}
+
+function OpenView({ control, analysis, schedule, onSchedule }: Props & { onSchedule(index: number): void }) {
+  const { catalog, blank, view, possible, answers, retry } = analysis;
+  if (blank) {
+    return (
+      <Headline subject="Nothing to check yet" title="Type a schedule">
+        <p class="reason">
+          Try <code>r1(x) w2(x) c2 w1(x) c1</code>, paste one from your slides, or open an example.
+        </p>
+      </Headline>
+    );
+  }
+  if (!possible[view]) {
+    const isSql = view === 'sql';
+    return (
+      <>
+        <Headline
+          subject={isSql ? 'The schedule as SQL' : 'The schedule as an order of arrival'}
+          title={isSql ? 'For which database?' : 'Which protocol should run it?'}
+        />
+        <ProtocolCards
+          entries={catalog.protocols.filter(({ hasSql }) => hasSql || !isSql)}
+          onPick={(id) => control.set('protocol', id)}
+        />
+      </>
+    );
+  }
+  switch (view) {
+    case 'check':
+      return (
+        <Answered answer={answers.check} onRetry={retry}>
+          {(report) => <CheckView report={report} chosen={schedule} onChoose={onSchedule} />}
+        </Answered>
+      );
+    case 'run':
+      return (
+        <Answered answer={answers.run} onRetry={retry}>
+          {(report) => <RunView report={report} step={control.sheet.step} onStep={(step) => control.show({ step })} />}
+        </Answered>
+      );
+    case 'compare':
+      return (
+        <Answered answer={answers.compare} onRetry={retry}>
+          {(report) => <CompareView report={report} onOpen={(protocol) => control.set('protocol', protocol, 'run')} />}
+        </Answered>
+      );
+    case 'sql':
+      return (
+        <Answered answer={answers.sql} onRetry={retry}>
+          {(report) => <SqlView report={report} />}
+        </Answered>
+      );
+  }
+}
+
+function MessageBar({ control: { message, undo, dismiss } }: { control: SheetControl }) {
+  if (!message) return null;
+  return (
+    <div class={classes('message', message.isError && 'error')} role={message.isError ? 'alert' : 'status'}>
+      <span>{message.text}</span>
+      {message.undo && (
+        <button type="button" class="link" onClick={undo}>
+          Undo
+        </button>
+      )}
+      <IconButton icon="violated" label="Dismiss" onClick={dismiss} />
+    </div>
+  );
+}
+
+export function Playground({ link }: { link?: OpenedLink }) {
+  const control = useSheet(link);
+  const analysis = useAnalysis(control);
+  const [schedule, setSchedule] = useState(0);
+  const { text, step } = control.sheet;
+  const { view } = analysis;
+  const props = { control, analysis, schedule };
+  return (
+    <CatalogContext.Provider value={analysis.catalog}>
+      <SettingContext.Provider value={control.set}>
+        <HighlightScope subject={`${view} ${schedule} ${text}`}>
+          <Masthead state={{ text, view: control.sheet.view, step }} onOpen={control.open} />
+          <main class="playground">
+            <MessageBar control={control} />
+            <div class="side">
+              <Desk {...props} />
+              <Reference {...props} />
+            </div>
+            <Tabs open={view} onOpen={(view) => control.show({ view })}>
+              <OpenView key={view} {...props} onSchedule={setSchedule} />
+            </Tabs>
+          </main>
+        </HighlightScope>
+      </SettingContext.Provider>
+    </CatalogContext.Provider>
+  );
+}

@@ -1,0 +1,68 @@
+// How the text was read, or why it could not be.
+import { Fragment } from 'preact';
+import type { Diagnostic, Span } from 'serialab';
+import { Fold, useFirst } from '../ui/layout';
+import { Notation, Prose } from '../ui/text';
+
+export function Diagnostics({ diagnostics, onSelect }: { diagnostics: Diagnostic[]; onSelect(span: Span): void }) {
+  const [shown, more] = useFirst(diagnostics, 4);
+  return (
+    <div class="diagnostics" role="status">
+      {shown.map((diagnostic, index) => (
+        <p key={index} class={diagnostic.severity}>
+          {diagnostic.severity === 'error' ? (
+            <>
+              <button type="button" class="link" onClick={() => onSelect(diagnostic)}>
+                Line {diagnostic.line}, column {diagnostic.column}
+              </button>
+              : {diagnostic.message}
+            </>
+          ) : (
+            <Prose text={diagnostic.message} />
+          )}
+        </p>
+      ))}
+      {more}
+    </div>
+  );
+}
+
+export const ReadAs = ({ plain, onRewrite }: { plain: string; onRewrite(): void }) => (
+  <div class="read-as">
+    <div class="row spread">
+      <span class="eyebrow">Read as</span>
+      <button type="button" class="link" onClick={onRewrite}>
+        Rewrite in plain form
+      </button>
+    </div>
+    <Notation text={plain.trim()} />
+  </div>
+);
+
+const forms = [
+  ['r1(x) w2(x) c1 a2', 'Read, write, commit, abort'],
+  ['w1(x=10) r2(x@1)', 'A value; a read of T1’s version'],
+  ['r1(P) w2(insert y in P)', 'A predicate read, and a write that changes its result'],
+  ['rl1(x) wl1(x) u1(x)', 'Your own lock steps'],
+  ['T1: read(A); write(A = A - 20); commit', 'A transaction as a program'],
+  ['schedule: T1 T2 T1', 'The order in which programs take their steps'],
+  ['init A = 100\ninvariant A >= 0', 'Initial values, and what must be true at the end'],
+  ['order T1 < T3, T2 < T3', 'An order to hold against the CV-rules'],
+  ['S1: …\nS2: …', 'Schedules to compare'],
+] as const;
+
+export const NotationHelp = () => (
+  <Fold small title="How to write a schedule">
+    <p class="hint">You can also paste one as it is, from a slide, a PDF, a spreadsheet or LaTeX.</p>
+    <dl class="forms">
+      {forms.map(([form, meaning]) => (
+        <Fragment key={form}>
+          <dt>
+            <Notation text={form} />
+          </dt>
+          <dd class="hint">{meaning}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  </Fold>
+);

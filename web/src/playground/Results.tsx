@@ -1,0 +1,94 @@
+import type { ComponentChildren } from 'preact';
+import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
+import type { Answer } from '../lab/useAnswer';
+import { classes } from '../ui/text';
+
+/** Links hold these names, so they stay. Each is also the call that the view shows. */
+export const views = ['check', 'run', 'compare', 'sql'] as const;
+export type View = (typeof views)[number];
+
+const labels: Record<View, string> = { check: 'As written', run: 'Run a protocol', compare: 'Compare all', sql: 'SQL' };
+
+export function Tabs({
+  open,
+  onOpen,
+  children,
+}: {
+  open: View;
+  onOpen(view: View): void;
+  children: ComponentChildren;
+}) {
+  function onKeyDown(event: KeyboardEvent) {
+    const index = views.indexOf(open);
+    const target = { ArrowLeft: index - 1, ArrowRight: (index + 1) % views.length, Home: 0, End: -1 }[event.key];
+    const next = target === undefined ? undefined : views.at(target);
+    if (!next) return;
+    event.preventDefault();
+    onOpen(next);
+    document.getElementById(`tab-${next}`)?.focus();
+  }
+  return (
+    <div class="results">
+      <div class="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
+        {views.map((view) => (
+          <button
+            key={view}
+            id={`tab-${view}`}
+            type="button"
+            role="tab"
+            aria-selected={view === open}
+            aria-controls="view"
+            tabIndex={view === open ? 0 : -1}
+            onClick={() => onOpen(view)}
+          >
+            {labels[view]}
+          </button>
+        ))}
+      </div>
+      <div id="view" role="tabpanel" aria-labelledby={`tab-${open}`}>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+function Trouble({ answer: { failure, report }, onRetry }: { answer: Answer<unknown>; onRetry(): void }) {
+  return (
+    <p class="banner" role="status">
+      <span>
+        {report ? <b>Stale result. </b> : undefined}
+        {failure ?? 'The text has an error, which is shown under the editor.'}
+        {report ? ' This is the last result that could be worked out.' : ''}
+      </span>
+      {failure && (
+        <button type="button" onClick={onRetry}>
+          Try again
+        </button>
+      )}
+    </p>
+  );
+}
+
+/** A view of the last good report, which says so if that is not of the text in the editor. */
+export function Answered<T>({
+  answer,
+  onRetry,
+  children,
+}: {
+  answer: Answer<T>;
+  onRetry(): void;
+  children(report: T): ComponentChildren;
+}) {
+  const { report, status, stale } = answer;
+  // A view that fails must not take the editor with it.
+  const [error, reset] = useErrorBoundary();
+  useLayoutEffect(() => void (error && reset()), [report]);
+  return (
+    <div class="answer" data-status={status} aria-busy={status === 'working'}>
+      {status === 'working' && <p class="working">Working…</p>}
+      {stale && <Trouble answer={answer} onRetry={onRetry} />}
+      {error && <p class="banner">This result could not be drawn. Your text is safe.</p>}
+      <div class={classes('report', stale && 'stale')}>{report && !error && children(report)}</div>
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { Icon } from './Icon';
+import { classes, count } from './text';
+
+interface Titled {
+  title: ComponentChildren;
+  hint?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export const Section = ({ title, hint, children }: Titled) => (
+  <section class="section">
+    <header>
+      <h3>{title}</h3>
+      {hint && <p class="hint">{hint}</p>}
+    </header>
+    {children}
+  </section>
+);
+
+/** Depth on demand. Its content is not rendered until it is opened. */
+export function Fold({ title, hint, children, small, open }: Titled & { small?: boolean; open?: boolean }) {
+  const [isOpen, setOpen] = useState(open ?? false);
+  return (
+    <details
+      class={classes('fold', small && 'small')}
+      open={isOpen}
+      onToggle={(event) => setOpen(event.currentTarget.open)}
+    >
+      <summary>
+        <Icon name="next" />
+        <span class="fold-title">{title}</span>
+        {hint && <span class="hint">{hint}</span>}
+      </summary>
+      {isOpen && <div class="fold-body">{children}</div>}
+    </details>
+  );
+}
+
+/** A box whose content may be too large for it, and which the keyboard can then scroll. */
+export const Scroller = ({ label, children }: { label: string; children: ComponentChildren }) => (
+  // biome-ignore lint/a11y: a box that scrolls needs the focus, and is too small a thing to be a landmark.
+  <div class="scroller" role="group" aria-label={label} tabIndex={0}>
+    {children}
+  </div>
+);
+
+export function DataTable(props: { label: string; columns: string[]; children: ComponentChildren }) {
+  return (
+    <Scroller label={props.label}>
+      <table aria-label={props.label}>
+        <thead>
+          <tr>
+            {props.columns.map((column) => (
+              <th key={column} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{props.children}</tbody>
+      </table>
+    </Scroller>
+  );
+}
+
+/** The first of many items, and a button that shows as many again. */
+export function useFirst<T>(items: readonly T[], size: number): [T[], ComponentChildren] {
+  const [limit, setLimit] = useState(size);
+  const more = items.length > limit && (
+    <button type="button" class="link" onClick={() => setLimit(limit * 2)}>
+      Show more ({count(items.length - limit)} left)
+    </button>
+  );
+  return [items.slice(0, limit), more];
+}
+
+/** A few exclusive choices, all in view. */
+export function Switch(props: { label: string; choices: string[]; chosen: number; onChoose(index: number): void }) {
+  return (
+    <fieldset class="switch" aria-label={props.label}>
+      {props.choices.map((choice, index) => (
+        <button key={index} type="button" aria-pressed={index === props.chosen} onClick={() => props.onChoose(index)}>
+          {choice}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+/** Whether the text reached the clipboard, which a browser may refuse. */
+export async function copy(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function CopyButton({ text, label }: { text: string; label: string }) {
+  const [outcome, setOutcome] = useState('');
+  useEffect(() => setOutcome(''), [text]);
+  const onClick = async () => setOutcome((await copy(text)) ? 'Copied' : 'The browser refused to copy');
+  return (
+    <span class="row">
+      <span role="status" class="hint">
+        {outcome}
+      </span>
+      <button type="button" onClick={onClick}>
+        {label}
+      </button>
+    </span>
+  );
+}

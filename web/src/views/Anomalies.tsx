@@ -1,0 +1,61 @@
+import type { Anomaly, ScheduleReport, Step } from 'serialab';
+import { StepStrip } from '../figures/StepStrip';
+import { usePropertyName } from '../lab/catalog';
+import { usePointAt } from '../ui/highlight';
+import { Fold, Section } from '../ui/layout';
+import { Prose, plural } from '../ui/text';
+
+function List({ anomalies, steps }: { anomalies: Anomaly[]; steps: Step[] }) {
+  const pointAt = usePointAt();
+  const nameOf = usePropertyName();
+  return (
+    <ul class="anomalies">
+      {anomalies.map((anomaly) => (
+        <li
+          key={anomaly.id}
+          data-anomaly={anomaly.id}
+          {...pointAt({ steps: anomaly.steps, txns: anomaly.transactions })}
+        >
+          <h4>
+            {anomaly.name} {anomaly.code && <span class="code">{anomaly.code}</span>}
+          </h4>
+          <div>
+            <p>
+              <Prose text={anomaly.sentence} />
+            </p>
+            <StepStrip steps={steps} marked={anomaly.steps} />
+            <p class="hint">
+              {anomaly.allowedBy.length > 0
+                ? `Allowed by: ${anomaly.allowedBy.map((id) => nameOf(id).toLowerCase()).join(', ')}.`
+                : 'No isolation level allows it.'}
+            </p>
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Anomalies({ report: { anomalies, anomaliesComplete, steps } }: { report: ScheduleReport }) {
+  if (!anomalies) return null;
+  const real = anomalies.filter(({ hazard }) => !hazard);
+  const hazards = anomalies.filter(({ hazard }) => hazard);
+  const none = real.length === 0 ? 'None found.' : '';
+  return (
+    <Section
+      title="Anomalies"
+      hint={anomaliesComplete === false ? `${none} The search ran out of budget, so there may be others.` : none}
+    >
+      {real.length > 0 && <List anomalies={real} steps={steps} />}
+      {hazards.length > 0 && (
+        <Fold
+          small
+          title={`${plural(hazards.length, 'hazard')}: ${hazards.map(({ name }) => name.toLowerCase()).join(', ')}`}
+        >
+          <p class="hint">A hazard is a risky pattern. It can occur in a serializable schedule too.</p>
+          <List anomalies={hazards} steps={steps} />
+        </Fold>
+      )}
+    </Section>
+  );
+}

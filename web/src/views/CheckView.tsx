@@ -1,0 +1,162 @@
+import type { ComponentChildren } from 'preact';
+import type { CheckReport, ScheduleReport, Verdict } from 'serialab';
+import { ClassPicture } from '../figures/ClassPicture';
+import { usePointAt } from '../ui/highlight';
+import { Mark, verdictWords } from '../ui/Icon';
+import { Fold, Section, Switch, useFirst } from '../ui/layout';
+import { clip, Prose, plural } from '../ui/text';
+import { Anomalies } from './Anomalies';
+import { CertificateView, ChainCover, EquivalenceView } from './CvRules';
+import { Proof, Remarks } from './Evidence';
+import { Figures } from './Figures';
+import { Headline } from './Headline';
+import { SwapsView } from './SwapsView';
+import { Verdicts } from './Verdicts';
+
+function Findings({ findings }: { findings: { id: string; name: string; verdict: Verdict; reason: string }[] }) {
+  return (
+    <ul class="lines">
+      {findings.map(({ id, name, verdict, reason }) => (
+        <li key={id} class="marked-line">
+          <Mark verdict={verdict} />
+          <span>
+            <b>
+              {name}: {verdictWords[verdict]}.
+            </b>{' '}
+            <Prose text={reason} />
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The headline's reason, with the argument behind it on demand. */
+export function Reason({ report: { headline, properties } }: { report: ScheduleReport }) {
+  const pointAt = usePointAt();
+  if (!headline) return null;
+  const property = properties[headline.property];
+  return (
+    <>
+      <p class="reason" {...pointAt({ steps: property?.steps })}>
+        <Prose text={headline.reason} />
+      </p>
+      <Remarks remarks={property?.remarks} />
+      {!!property?.proof.length && (
+        <Fold small title="The argument, line by line">
+          <Proof lines={property.proof} />
+        </Fold>
+      )}
+    </>
+  );
+}
+
+/** What lies below the verdicts, for those who want it. */
+export function Depths({ report }: { report: ScheduleReport }) {
+  const { certificate, equivalence, swaps, chainCover } = report;
+  return (
+    <Section title="Go deeper">
+      <Fold title="Nested classes" hint="Where this schedule sits among them">
+        <ClassPicture properties={report.properties} />
+      </Fold>
+      {swaps && swaps.at.length > 0 && (
+        <Fold title="Make it serial" hint={`${plural(swaps.at.length, 'swap')} of neighbouring steps`}>
+          <SwapsView swaps={swaps} steps={report.steps} />
+        </Fold>
+      )}
+      {certificate?.origin === 'found' && (
+        <Fold title="CV certificate" hint="An order, held against the C-rule and V-rule read by read">
+          <CertificateView certificate={certificate} />
+        </Fold>
+      )}
+      {equivalence && (
+        <Fold title="One proof, three forms" hint="CV order, serial run and multiversion graph">
+          <EquivalenceView equivalence={equivalence} />
+        </Fold>
+      )}
+      {chainCover && (
+        <Fold title={`Width ${chainCover.chains.length}`} hint="What bounds the search for an order">
+          <ChainCover cover={chainCover} />
+        </Fold>
+      )}
+    </Section>
+  );
+}
+
+/** The order that the text proposes or that the protocol names. One that the search found is among the depths. */
+export function GivenOrder({
+  report: { certificate },
+  children,
+}: {
+  report: ScheduleReport;
+  children?: ComponentChildren;
+}) {
+  if (!certificate || certificate.origin === 'found') return null;
+  return (
+    <Section
+      title={certificate.origin === 'proposed' ? 'Your order' : 'The protocol’s own order'}
+      hint="Its CV certificate"
+    >
+      {children}
+      <CertificateView certificate={certificate} />
+    </Section>
+  );
+}
+
+function Comparisons({ comparisons = [] }: Pick<CheckReport, 'comparisons'>) {
+  const [shown, more] = useFirst(comparisons, 6);
+  return (
+    <>
+      {shown.map(({ first, second, equivalences }, index) => (
+        <Section key={index} title={`${first} and ${second} compared`}>
+          <Findings findings={equivalences} />
+        </Section>
+      ))}
+      {more}
+    </>
+  );
+}
+
+export const schedulesOf = (report: CheckReport): ScheduleReport[] => [report, ...(report.otherSchedules ?? [])];
+
+interface Props {
+  report: CheckReport;
+  /** Which of several labelled schedules is shown. */
+  chosen: number;
+  onChoose(index: number): void;
+}
+
+/** The verdicts on a schedule as it is written. */
+export function CheckView({ report, chosen, onChoose }: Props) {
+  const schedules = schedulesOf(report);
+  const shown = schedules[chosen] ?? report;
+  const labels = schedules.map(({ label }, index) => label ?? `Schedule ${index + 1}`);
+  const subject = `${schedules.length > 1 ? labels[schedules.indexOf(shown)] : 'The schedule'} as written`;
+  return (
+    <div data-subject="written">
+      {schedules.length > 1 && (
+        <Switch label="Schedule" choices={labels} chosen={schedules.indexOf(shown)} onChoose={onChoose} />
+      )}
+      {shown.headline && (
+        <Headline
+          subject={shown.title ? `${clip(shown.title, 80)} · ${subject}` : subject}
+          title={shown.headline.title}
+          verdict={shown.headline.verdict}
+        >
+          <Reason report={shown} />
+        </Headline>
+      )}
+      <Figures report={shown} />
+      <Comparisons comparisons={report.comparisons} />
+      <GivenOrder report={shown} />
+      {!!shown.lockRules?.length && (
+        <Section title="Your lock steps">
+          <Findings findings={shown.lockRules} />
+        </Section>
+      )}
+      <Verdicts report={shown} title="Verdicts on the schedule as written" />
+      <Anomalies report={shown} />
+      <Depths report={shown} />
+    </div>
+  );
+}

@@ -1,0 +1,156 @@
+// The CV-rules: an order held against them, the equivalent witnesses, and the width.
+import type { ComponentChildren } from 'preact';
+import type { Certificate, CertifiedRead, Equivalence, ScheduleReport } from 'serialab';
+import { GraphFigure } from '../figures/GraphFigure';
+import { OrderFigure } from '../figures/Layers';
+import { usePointAt } from '../ui/highlight';
+import { Mark, verdictOf } from '../ui/Icon';
+import { DataTable, useFirst } from '../ui/layout';
+import { count, Order, Prose, Txn, Txns } from '../ui/text';
+import { Verified } from './Evidence';
+
+const places: Record<CertifiedRead['writers'][number]['place'], string> = {
+  'before-source': 'is safe, before the source',
+  'after-reader': 'is safe, after the reader',
+  incomparable: 'is incomparable with the source or the reader',
+  between: 'lies between source and reader',
+};
+
+function ReadRow({ read }: { read: CertifiedRead }) {
+  const pointAt = usePointAt();
+  const { reader, item, source, writers, writerCount } = read;
+  return (
+    <tr {...pointAt({ steps: [read.position], txns: [reader, source] })}>
+      <th scope="row">
+        <Txn name={reader} /> reads <code>{item}</code> from <Txn name={source} />
+      </th>
+      <td>
+        <span class="marked-line">
+          <Mark verdict={verdictOf(read.cRule)} spoken />
+          <Txns names={[source, reader]} joint={read.cRule ? ' ≺ ' : ' ⊀ '} />
+        </span>
+      </td>
+      <td>
+        <div class="marked-line">
+          <Mark verdict={verdictOf(read.vRule)} spoken />
+          <div>
+            {writerCount === 0 && 'No other writer'}
+            {writers.map(({ txn, place }) => (
+              <div key={txn}>
+                <Txn name={txn} /> {places[place]}
+              </div>
+            ))}
+            {writerCount > writers.length && `and ${count(writerCount - writers.length)} more`}
+          </div>
+        </div>
+      </td>
+    </tr>
+  );
+}
+
+export function CertificateView({ certificate }: { certificate: Certificate }) {
+  const { reads, readCount } = certificate;
+  const [shown, more] = useFirst(reads, 20);
+  return (
+    <div class="stack">
+      <OrderFigure order={certificate.order} />
+      <p class="marked-line">
+        <Mark verdict={certificate.verdict} spoken />
+        <span>
+          <Prose text={certificate.reason} />
+        </span>
+      </p>
+      {reads.length > 0 && (
+        <DataTable
+          label="The CV-rules, read by read"
+          columns={['Read', 'C-rule: its source comes first', 'V-rule: no other writer can come between']}
+        >
+          {shown.map((read, index) => (
+            <ReadRow key={index} read={read} />
+          ))}
+        </DataTable>
+      )}
+      {more}
+      {readCount > reads.length && (
+        <p class="hint">
+          {count(reads.length)} of {count(readCount)} reads are listed.
+        </p>
+      )}
+      {certificate.verified && <Verified />}
+    </div>
+  );
+}
+
+const Witness = ({ title, children }: { title: string; children: ComponentChildren }) => (
+  <li class="card stack">
+    <h4>{title}</h4>
+    {children}
+  </li>
+);
+
+export function EquivalenceView({
+  equivalence: { cvOrder, serialOrder, mvsg, orderFromMvsg },
+}: {
+  equivalence: Equivalence;
+}) {
+  const [versions, more] = useFirst(mvsg.versionOrder, 10);
+  return (
+    <ol class="witnesses">
+      <Witness title="An order that satisfies both CV-rules">
+        <OrderFigure order={cvOrder} />
+      </Witness>
+      <Witness title="Extend it to a serial run, in which every read keeps its source">
+        <p class="big-order">
+          <Order names={serialOrder} />
+        </p>
+      </Witness>
+      <Witness title="Order the versions as that run writes them, and the multiversion graph has no cycle">
+        {versions.map(({ item, writers }) => (
+          <p key={item}>
+            <code>{item}</code>: <Txns names={['init', ...writers]} joint=" ≪ " />
+          </p>
+        ))}
+        {more}
+        <GraphFigure graph={mvsg.graph} name="Multiversion serialization graph" />
+      </Witness>
+      <Witness title="The paths of that graph satisfy both rules again">
+        <OrderFigure order={orderFromMvsg} />
+      </Witness>
+    </ol>
+  );
+}
+
+export function ChainCover({ cover: { chains, antichain } }: { cover: NonNullable<ScheduleReport['chainCover']> }) {
+  const [shown, more] = useFirst(chains, 12);
+  return (
+    <div class="stack">
+      <p>
+        The C-rule alone forces some transactions before others. The width is the fewest chains that cover that order.
+        With width <var>k</var>, the search for a serial order visits at most about{' '}
+        <var>
+          n<sup>k</sup>
+        </var>{' '}
+        states.
+      </p>
+      <dl class="facts">
+        <dt>Chains</dt>
+        <dd>
+          {shown.map((chain) => (
+            <div key={chain[0]}>
+              <Txns names={chain} joint=" ≺ " />
+            </div>
+          ))}
+          {more}
+        </dd>
+        {antichain.length > 1 && (
+          <>
+            <dt>No fewer will do</dt>
+            <dd>
+              No two of <Txns names={antichain} /> are ordered.
+            </dd>
+          </>
+        )}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,137 @@
+// Everything that the core gives in support of one verdict.
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { ProofLine, Property, Step } from 'serialab';
+import { StepStrip } from '../figures/StepStrip';
+import { usePointAt } from '../ui/highlight';
+import { Mark } from '../ui/Icon';
+import { useFirst } from '../ui/layout';
+import { Cycle, count, Notation, Order, Prose } from '../ui/text';
+
+/** Sets the text's line for `protocol` or a convention. It is absent where the text cannot be edited. */
+export const SettingContext = createContext<((name: string, value: string) => void) | undefined>(undefined);
+
+const maxIndent = 8;
+
+export function Proof({ lines }: { lines: ProofLine[] }) {
+  const pointAt = usePointAt();
+  const [shown, more] = useFirst(lines, 30);
+  if (lines.length === 0) return null;
+  return (
+    <>
+      <ol class="proof">
+        {shown.map(({ text, depth, steps }, index) => (
+          <li key={index} style={{ '--depth': Math.min(depth, maxIndent) }} {...pointAt({ steps })}>
+            <Prose text={text} />
+          </li>
+        ))}
+      </ol>
+      {more}
+    </>
+  );
+}
+
+function Orders({ property: { order, orders, orderCount } }: { property: Property }) {
+  const all = orders?.length ? orders : order?.length ? [order] : [];
+  if (all.length === 0) return null;
+  const total = orderCount === undefined || orderCount === 1 ? '' : count(orderCount);
+  return (
+    <>
+      <dt>{total ? `${Number(orderCount) > all.length ? `${all.length} of ` : ''}${total} orders` : 'Order'}</dt>
+      <dd>
+        {all.map((names, index) => (
+          <div key={index}>
+            <Order names={names} />
+          </div>
+        ))}
+      </dd>
+    </>
+  );
+}
+
+function Witnesses({ property, steps }: { property: Property; steps: Step[] }) {
+  const { cycle, completions, lockPlacement } = property;
+  return (
+    <dl class="facts">
+      {property.steps.length > 0 && (
+        <>
+          <dt>Steps</dt>
+          <dd>
+            <StepStrip steps={steps} marked={property.steps} />
+          </dd>
+        </>
+      )}
+      <Orders property={property} />
+      {cycle && (
+        <>
+          <dt>Cycle</dt>
+          <dd>
+            <Cycle names={cycle} />
+          </dd>
+        </>
+      )}
+      {completions && (
+        <>
+          <dt>Yes, if it ends so</dt>
+          <dd>
+            <Notation text={completions.holds} />
+          </dd>
+          <dt>No, if it ends so</dt>
+          <dd>
+            <Notation text={completions.violated} />
+          </dd>
+        </>
+      )}
+      {lockPlacement && (
+        <>
+          <dt>With locks</dt>
+          <dd>
+            <Notation text={lockPlacement} />
+          </dd>
+        </>
+      )}
+    </dl>
+  );
+}
+
+export function Remarks({ remarks = [] }: Pick<Property, 'remarks'>) {
+  const set = useContext(SettingContext);
+  return (
+    <>
+      {remarks.map(({ convention, value, text }) => (
+        <p key={`${convention} ${value}`} class="aside">
+          <span aria-hidden="true">* </span>
+          <Prose text={text} />{' '}
+          {set && (
+            <button type="button" class="link" onClick={() => set(convention, value)}>
+              Use “{convention} {value}”
+            </button>
+          )}
+        </p>
+      ))}
+    </>
+  );
+}
+
+export const Verified = () => (
+  <p class="hint verified">
+    <Mark verdict="holds" /> Re-checked from the definition by a separate verifier.
+  </p>
+);
+
+export function Evidence({ property, steps }: { property: Property; steps: Step[] }) {
+  return (
+    <>
+      <p>
+        <Prose text={property.reason} />
+      </p>
+      <Proof lines={property.proof} />
+      <Witnesses property={property} steps={steps} />
+      <Remarks remarks={property.remarks} />
+      {property.verified && <Verified />}
+      {property.evidence === 'exhausted-search' && (
+        <p class="hint">The search tried every possibility, which leaves no short evidence to re-check.</p>
+      )}
+    </>
+  );
+}

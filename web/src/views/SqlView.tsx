@@ -1,0 +1,48 @@
+import { useContext } from 'preact/hooks';
+import type { SqlReport } from 'serialab';
+import { CatalogContext, findProtocol } from '../lab/catalog';
+import { usePointAt } from '../ui/highlight';
+import { CopyButton, DataTable, useFirst } from '../ui/layout';
+import { clip, colourOf, Prose, Txn } from '../ui/text';
+import { Headline } from './Headline';
+
+/** A schedule as statements to send to a real server. */
+export function SqlView({ report }: { report: SqlReport }) {
+  const name = findProtocol(useContext(CatalogContext), report.protocol)?.name ?? report.protocol;
+  const pointAt = usePointAt();
+  const [statements, more] = useFirst(report.statements, 100);
+  return (
+    <div data-subject="sql">
+      <Headline subject={`SQL for ${name}`} title="Try it on a real server">
+        <p class="reason">Open one connection for each transaction, and send the statements in this order.</p>
+      </Headline>
+      <div class="card stack">
+        <div class="row spread">
+          <h3>Set up once</h3>
+          <CopyButton text={report.script} label="Copy the whole script" />
+        </div>
+        <pre>{clip(report.setup.join('\n'), 5000)}</pre>
+        <h3>Then, in order</h3>
+        <DataTable label="Statements" columns={['No.', 'On', 'Statement, and what to expect']}>
+          {statements.map(({ number, txn, sql, position, expect }) => (
+            <tr key={number} {...pointAt({ steps: position === undefined ? [] : [position] })}>
+              <td class="hint">{number}</td>
+              <td>
+                <Txn name={txn} />
+              </td>
+              <td class="statement">
+                <code class={colourOf(txn)}>{sql}</code>
+                {expect && (
+                  <div class="hint">
+                    <Prose text={expect} />
+                  </div>
+                )}
+              </td>
+            </tr>
+          ))}
+        </DataTable>
+        {more}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,157 @@
+// A run, event by event, with the protocol's own tables.
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { RunReport, Table, TraceEvent } from 'serialab';
+import { type Moment, Timeline } from '../figures/Timeline';
+import { useIsLit, usePointAt } from '../ui/highlight';
+import { DataTable, useFirst } from '../ui/layout';
+import { Stepper } from '../ui/Stepper';
+import { classes, count, Prose } from '../ui/text';
+
+const notes: Partial<Record<TraceEvent['kind'], string>> = {
+  buffer: 'buffered',
+  skip: 'skipped',
+  wait: 'waits',
+  queue: 'queued',
+};
+
+/** The events that have a place in a lane, each with its index in the trace. */
+function momentsOf({ trace, arrivals }: RunReport): (Moment & { event: number })[] {
+  const steps = new Map(arrivals.map((arrival) => [arrival.position, arrival]));
+  return trace.flatMap(({ txn, kind, position }, event) => {
+    if (!txn || kind === 'note') return [];
+    const arrival = steps.get(position ?? -1);
+    const step = arrival?.txn === txn ? arrival.text : undefined;
+    const named = kind === 'abort' || kind === 'retry' || !step;
+    const note = kind === 'abort' && step && !step.startsWith('a') ? `at ${step}` : notes[kind];
+    return [{ event, txn, kind, position, note, label: named ? kind : step }];
+  });
+}
+
+function StateTable({ table, before }: { table: Table; before?: Table }) {
+  const [rows, more] = useFirst(table.rows, 20);
+  const earlier = new Map(before?.rows.map((row) => [row[0], row]));
+  return (
+    <div class="state">
+      <h4>{table.title}</h4>
+      {rows.length === 0 ? (
+        <p class="hint">Empty</p>
+      ) : (
+        <DataTable label={table.title} columns={table.columns}>
+          {rows.map((row, index) => (
+            <tr key={index}>
+              {row.map((cell, column) => (
+                <td key={column}>
+                  {cell !== (earlier.get(row[0])?.[column] ?? '') ? (
+                    <ins>
+                      <Prose text={cell || '–'} />
+                    </ins>
+                  ) : (
+                    <Prose text={cell} />
+                  )}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </DataTable>
+      )}
+      {more}
+    </div>
+  );
+}
+
+function State({ trace, step }: { trace: TraceEvent[]; step: number }) {
+  if (!trace.some(({ tables }) => tables?.length)) return null;
+  const tables = trace[step - 1]?.tables;
+  const before = trace[step - 2]?.tables;
+  return (
+    <div class="stack">
+      {tables?.map((table) => (
+        <StateTable key={table.title} table={table} before={before?.find(({ title }) => title === table.title)} />
+      ))}
+      <p class="hint">
+        {tables
+          ? `The protocol’s tables after event ${step}. What it changed is underlined.`
+          : step === 0
+            ? 'The protocol’s tables appear with the first event.'
+            : 'A long run has tables for its first events only.'}
+      </p>
+    </div>
+  );
+}
+
+/** How many events are listed on each side of the current one. */
+const reach = 40;
+
+function Log({ trace, step, onStep }: { trace: TraceEvent[]; step: number; onStep(step: number): void }) {
+  const pointAt = usePointAt();
+  const isLit = useIsLit();
+  const list = useRef<HTMLOListElement>(null);
+  const first = Math.max(0, step - reach);
+
+  useLayoutEffect(() => {
+    const box = list.current;
+    const row = box?.querySelector<HTMLElement>('[aria-current=step]');
+    if (!box || !row) return;
+    const lowest = row.offsetTop + row.offsetHeight - box.clientHeight;
+    box.scrollTop = Math.min(Math.max(box.scrollTop, lowest), row.offsetTop);
+  }, [step, trace]);
+
+  return (
+    <ol class="log" ref={list} aria-label="Events">
+      {trace.slice(first, step + reach).map((event, offset) => {
+        const number = first + offset + 1;
+        return (
+          <li key={number}>
+            <button
+              type="button"
+              class={classes(event.kind, number > step && 'future', isLit(event) && 'lit')}
+              aria-current={number === step ? 'step' : undefined}
+              onClick={() => onStep(number)}
+              {...pointAt({ steps: event.position === undefined ? [] : [event.position] })}
+            >
+              <span class="number">{number}</span>
+              <span>
+                <Prose text={event.text} />
+              </span>
+            </button>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+export interface Playback {
+  /** How many events have been played; all, if undefined. */
+  step?: number;
+  onStep(step: number): void;
+}
+
+export function Trace({ report, step: wanted, onStep }: { report: RunReport } & Playback) {
+  const { trace, eventCount } = report;
+  const step = Math.min(wanted ?? trace.length, trace.length);
+  const moments = useMemo(() => momentsOf(report), [report]);
+  if (trace.length === 0) return null;
+  return (
+    <div class="card trace">
+      <Stepper unit="event" step={step} total={trace.length} onStep={onStep} />
+      <Timeline
+        moments={moments}
+        played={moments.findLastIndex(({ event }) => event < step) + 1}
+        onPick={(index) => onStep((moments[index]?.event ?? 0) + 1)}
+      />
+      <p class="event" aria-live="polite">
+        <Prose text={trace[step - 1]?.text ?? 'Nothing has happened yet.'} />
+      </p>
+      <div class="trace-detail">
+        <State trace={trace} step={step} />
+        <Log trace={trace} step={step} onStep={onStep} />
+      </div>
+      {eventCount > trace.length && (
+        <p class="hint">
+          These are the first {count(trace.length)} of {count(eventCount)} events. The outcome is that of all.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+// The only place that sets `data-property`, so that each verdict is on the page once.
+import { useContext, useId, useState } from 'preact/hooks';
+import type { PropertyEntry, PropertyId, ScheduleReport } from 'serialab';
+import { CatalogContext, grouped, usePropertyName } from '../lab/catalog';
+import { usePointAt } from '../ui/highlight';
+import { Mark, verdictWords } from '../ui/Icon';
+import { Fold, Section } from '../ui/layout';
+import { Prose } from '../ui/text';
+import { Evidence } from './Evidence';
+
+function Group({ heading, entries, report }: { heading: string; entries: PropertyEntry[]; report: ScheduleReport }) {
+  const [openId, setOpenId] = useState<PropertyId | undefined>(undefined);
+  const pointAt = usePointAt();
+  const panel = useId();
+  const judged = entries.flatMap((entry) => {
+    const property = report.properties[entry.id];
+    return property ? [{ ...entry, property }] : [];
+  });
+  const open = judged.find(({ id }) => id === openId);
+  if (judged.length === 0) return null;
+  return (
+    <div class="verdict-group">
+      <h4>{heading}</h4>
+      <div class="verdict-chips">
+        {judged.map(({ id, name, definition, property }) => (
+          <button
+            key={id}
+            type="button"
+            class={`verdict ${property.verdict}`}
+            data-property={id}
+            data-verdict={property.verdict}
+            title={definition}
+            aria-expanded={id === openId}
+            aria-controls={panel}
+            onClick={() => setOpenId(id === openId ? undefined : id)}
+            {...pointAt({ steps: property.steps })}
+          >
+            <Mark verdict={property.verdict} />
+            <span>
+              {name}
+              {!!property.remarks?.length && '*'}
+            </span>
+            <span class={property.verdict === 'depends' || property.verdict === 'unknown' ? 'word' : 'spoken'}>
+              {' '}
+              {verdictWords[property.verdict]}
+            </span>
+          </button>
+        ))}
+      </div>
+      <div id={panel} class="card evidence" hidden={!open}>
+        {open && (
+          <>
+            <h5>
+              {open.name}: {verdictWords[open.property.verdict]}
+            </h5>
+            <p class="definition">{open.definition}</p>
+            <Evidence property={open.property} steps={report.steps} />
+          </>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function Verdicts({ report, title }: { report: ScheduleReport; title: string }) {
+  const { properties } = useContext(CatalogContext);
+  const nameOf = usePropertyName();
+  const starred = Object.values(report.properties).some(({ remarks }) => remarks?.length);
+  return (
+    <Section title={title} hint="Choose one for its definition and its reason.">
+      {grouped(properties).map(([heading, entries]) => (
+        <Group key={heading} heading={heading} entries={entries} report={report} />
+      ))}
+      {starred && <p class="hint">* Another textbook’s convention would change this verdict.</p>}
+      {report.puzzles.map(({ properties, text }) => (
+        <Fold key={properties.join()} small title={`Why do “${properties.map(nameOf).join('” and “')}” differ?`}>
+          <p class="aside">
+            <Prose text={text} />
+          </p>
+        </Fold>
+      ))}
+    </Section>
+  );
+}
