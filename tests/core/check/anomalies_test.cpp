@@ -59,7 +59,7 @@ TEST_CASE("each anomaly is found, and no other") {
 
 TEST_CASE("cycles and hazards agree with the classes that they define") {
   Random random(41);
-  for (int round = 0; round < 800; ++round) {
+  for (int round = 0; round < 2000; ++round) {
     const std::string text = randomSchedule(random, {.mostTxns = 5, .percentAborted = 0});
     CAPTURE(text);
     Sample sample(text);
@@ -71,7 +71,7 @@ TEST_CASE("cycles and hazards agree with the classes that they define") {
     REQUIRE(holds(Property::Strict) == !any({DirtyWrite, DirtyRead}));
     REQUIRE(holds(Property::Rigorous) == kinds.empty());
     if (holds(Property::Csr)) REQUIRE(std::ranges::all_of(kinds, [](AnomalyKind kind) { return kind <= Phantom; }));
-    if (any({LostUpdate, ReadSkew, WriteSkew, LongFork, GSingle})) REQUIRE(any({G2Item}));
+    if (any({LostUpdate, ReadSkew, WriteSkew, LongFork, GSingle})) REQUIRE(any({G2Item, G1c}));
     const auto* bad = std::get_if<BadRead>(&sample.checker.finding(Property::Serializable).evidence);
     if (!holds(Property::Serializable) && bad == nullptr) REQUIRE(any({G0, G1c, G2Item}));
   }

@@ -154,17 +154,19 @@ void requireDecided(const Problem& problem, const order::Answer& answer, bool se
   REQUIRE(isRight);
 }
 
-/// Each transaction writes items of its own choosing, and each item is read once, from a random writer. Inference
-/// finds little to hold on to in these.
-Problem tangle(Random& random, uint32_t txns, uint32_t items) {
-  Problem problem{items, std::vector<uint32_t>(txns)};
-  const uint32_t writers = txns / 2;
-  for (uint32_t item = 0; item < items; ++item) {
-    const uint32_t source = random.below(writers);
-    const uint32_t rival = (source + random.between(1, writers - 1)) % writers;
-    problem.writes.insert(problem.writes.end(), {{source, item}, {rival, item}});
-    problem.reads.push_back({random.between(writers, txns - 1), item, source});
-    if (random.percent(70)) problem.reads.push_back({random.between(writers, txns - 1), item, rival});
+/// Each choice is an item with two writers, each with a reader: either writer may go first. Reads of other items tie
+/// the choices to each other, in ways that inference alone cannot see.
+Problem tangle(Random& random, uint32_t choices) {
+  const uint32_t writers = 2 * choices;
+  Problem problem{choices + writers, std::vector<uint32_t>(2 * writers)};
+  const uint32_t percentTied = random.between(20, 95);
+  for (uint32_t writer = 0; writer < writers; ++writer) {
+    problem.writes.insert(problem.writes.end(), {{writer, writer / 2}, {writer, choices + writer}});
+    problem.reads.push_back({writers + writer, writer / 2, writer});
+    for (uint32_t other = 0; other < writers; ++other) {
+      if (other / 2 == writer / 2 || !random.percent(percentTied)) continue;
+      problem.reads.push_back({writers + other, choices + writer, writer});
+    }
   }
   return problem;
 }
@@ -223,7 +225,7 @@ TEST_CASE("where inference is stuck, case splits and the bounded-width search ag
   Random random(22);
   uint32_t splits = 0;
   for (int round = 0; round < 600; ++round) {
-    const Problem problem = tangle(random, 2 * random.between(4, 8), random.between(6, 16));
+    const Problem problem = tangle(random, random.between(2, 5));
     Budget budget(10'000'000);
     const bool serializable = std::holds_alternative<order::Solution>(searchAlone(problem, budget));
     const order::Index index(problem);
@@ -241,7 +243,7 @@ TEST_CASE("where inference is stuck, case splits and the bounded-width search ag
     splits +=
         refutation != nullptr && std::ranges::count(refutation->claims, Role::FirstCase, &Claim<Precedence>::role) > 0;
   }
-  CHECK(splits >= 5);
+  CHECK((splits > 50 && splits < 550));
 }
 
 TEST_CASE("the search visits no more states than there are vectors of progress") {
@@ -264,7 +266,7 @@ TEST_CASE("a search that runs out of budget gives no answer, never a wrong one")
   Random random(23);
   uint32_t unknown = 0;
   for (int round = 0; round < 300; ++round) {
-    const Problem problem = tangle(random, 12, 10);
+    const Problem problem = tangle(random, 3);
     Budget plenty(10'000'000);
     Budget little(random.below(3000));
     const order::Answer answer = order::solve(problem, little);

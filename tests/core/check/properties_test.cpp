@@ -43,7 +43,7 @@ void requireBothAnswers(const Seen& seen, const std::vector<Property>& propertie
 TEST_CASE("every verdict on complete schedules agrees with brute force, and is verified") {
   Random random(11);
   Seen seen;
-  for (int round = 0; round < 350; ++round) requireRight(randomSchedule(random, {}), allProperties(), seen);
+  for (int round = 0; round < 1400; ++round) requireRight(randomSchedule(random, {}), allProperties(), seen);
   requireBothAnswers(seen, allProperties());
 }
 
@@ -51,7 +51,7 @@ TEST_CASE("with commits missing, the verdicts are those of trying every placemen
   const std::vector properties{Ocsr, Cocsr, Recoverable, Cascadeless, Strict, Rigorous};
   Random random(12);
   Seen seen;
-  for (int round = 0; round < 300; ++round) {
+  for (int round = 0; round < 1200; ++round) {
     requireRight(randomSchedule(random, {.mostTxns = 3, .percentUnfinished = 60}), properties, seen);
   }
   requireRight("w1(x) r2(x) c2 w3(y) w1(y)\n", properties, seen);
@@ -66,7 +66,7 @@ TEST_CASE("the levels agree with their axioms, with versions and sessions") {
                                Serializable,  StrictSerializable, Mvsr,   Csr};
   Random random(13);
   Seen seen;
-  for (int round = 0; round < 500; ++round) {
+  for (int round = 0; round < 2000; ++round) {
     const std::string steps =
         randomSchedule(random, {.percentUnfinished = 10, .percentAborted = 3, .percentStale = 60});
     const bool hasFour = steps.find("4(") != std::string::npos;
@@ -119,7 +119,7 @@ TEST_CASE("every convention agrees with brute force, and changes some verdict") 
   for (const auto& [line, properties, shape, separating] : rows) {
     const std::string start = "convention " + line + "\n";
     Seen seen;
-    for (int round = 0; round < 120; ++round) requireRight(start + randomSchedule(random, shape), properties, seen);
+    for (int round = 0; round < 480; ++round) requireRight(start + randomSchedule(random, shape), properties, seen);
     requireRight(start + separating, properties, seen);
     Sample with(start + separating);
     Sample without(separating);
@@ -164,7 +164,7 @@ TEST_CASE("the classes nest") {
 
 TEST_CASE("renaming changes no verdict but that of timestamp ordering") {
   Random random(16);
-  for (int round = 0; round < 300; ++round) {
+  for (int round = 0; round < 1200; ++round) {
     const std::string text = randomSchedule(random, {.mostTxns = 7, .percentUnfinished = 15, .percentStale = 10});
     std::vector<char> numbers{'1', '2', '3', '4', '5', '6', '7'};
     std::vector<char> items{'p', 'q', 's'};

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util';
 import { load } from '../index.js';
-import { commands, ExitStatus, options } from './commands.js';
+import { commands } from './commands.js';
 import { help } from './help.js';
 import { manifest, UsageError } from './input.js';
+import { ExitStatus, options } from './job.js';
 import { printError } from './terminal.js';
 
 function parse() {

@@ -1,0 +1,8 @@
+/** A seeded source of whole numbers: `random(n)` is below n. */
+export function seeded(seed) {
+  let state = seed;
+  return (bound) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * bound);
+  };
+}

@@ -1,0 +1,55 @@
+import type { parseArgs } from 'node:util';
+import type { Accepted, Lab, Result } from '../index.js';
+import { type Source, sourcesOf, UsageError } from './input.js';
+import { printDiagnostic, printError } from './terminal.js';
+
+export const ExitStatus = { done: 0, violated: 1, badInput: 2, undecided: 3 } as const;
+export type ExitStatus = (typeof ExitStatus)[keyof typeof ExitStatus];
+
+export const options = {
+  expression: { type: 'string', short: 'e' },
+  json: { type: 'boolean' },
+  protocol: { type: 'string' },
+  only: { type: 'string', multiple: true },
+  require: { type: 'string', multiple: true },
+  format: { type: 'string' },
+  base: { type: 'string' },
+  verbose: { type: 'boolean', short: 'v' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean' },
+} as const;
+
+export type Options = ReturnType<typeof parseArgs<{ options: typeof options }>>['values'];
+
+export interface Command {
+  name: string;
+  summary: string;
+  options: string[];
+  run(lab: Lab, files: string[], options: Options): Promise<ExitStatus>;
+}
+
+/** What a command does with one input. */
+interface Job<T> {
+  call(input: Uint8Array): Result<T> | Promise<Result<T>>;
+  text(report: Accepted<T>): string;
+  status?(report: Accepted<T>): ExitStatus;
+}
+
+export async function perform<T>(source: Source, json: boolean | undefined, job: Job<T>): Promise<ExitStatus> {
+  const input = await source.read().catch((error: Error) => printError(`${source.name}: error: ${error.message}`));
+  if (!input) return ExitStatus.badInput;
+  const result = await job.call(input);
+  if (json) {
+    console.log(JSON.stringify(result));
+  } else {
+    for (const diagnostic of result.diagnostics) printDiagnostic(source.name, input, diagnostic);
+    if (result.ok) console.log(job.text(result));
+  }
+  return result.ok ? (job.status?.(result) ?? ExitStatus.done) : ExitStatus.badInput;
+}
+
+export function performOnOne<T>(files: string[], { expression, json }: Options, job: Job<T>): Promise<ExitStatus> {
+  const [source, another] = sourcesOf(files, expression);
+  if (!source || another) throw new UsageError('Only check takes several files.');
+  return perform(source, json, job);
+}
