@@ -18,7 +18,11 @@ std::string lowered(std::string_view text) {
 }
 
 bool isOneOf(std::string_view word, std::string_view words) {
-  return word.size() < words.size() && words.find(" " + lowered(word) + " ") != std::string_view::npos;
+  for (size_t at = 1; at + word.size() < words.size(); ++at) {
+    const bool delimited = words[at - 1] == ' ' && words[at + word.size()] == ' ';
+    if (delimited && equalIgnoringCase(word, words.substr(at, word.size()))) return true;
+  }
+  return false;
 }
 
 std::string quoted(std::string_view text) { return "“" + std::string(text) + "”"; }

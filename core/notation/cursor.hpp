@@ -40,6 +40,9 @@ class Cursor {
   bool glued() { return here() > 0 && at_ < end_ && text_[at_ - 1] > ' '; }
   void skip(size_t bytes) { at_ += bytes; }
   void skip(size_t bytes, TokenKind kind);
+  void skipToWord() {
+    while (at_ < end_ && !isLetter(text_[at_])) ++at_;
+  }
   /// Leaves a token for a stretch of the original text.
   void mark(TokenKind kind, Span span) const;
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "notation/grammar.hpp"
+#include "notation/lanes.hpp"
 #include "notation/limits.hpp"
 #include "notation/table.hpp"
 
@@ -9,6 +10,12 @@ namespace {
 
 /// An editor gets tokens up to here, since each error is slow to unwind.
 constexpr size_t mostErrors = 2000;
+
+/// Such a row is no header, label or rule, whatever cells are empty before it.
+bool startsWithAccess(Cursor row) {
+  row.skip(std::min(row.rest().find_first_not_of("0123456789|&,; \t"), row.rest().size()));
+  return startsAccess(row) && !namesSchedule(row.word());
+}
 
 /// `T1 = r(x) w(x)`.
 bool startsProgram(Cursor cursor) {
@@ -77,6 +84,7 @@ class Parser {
     }
     inBody_ = true;
     if (!table_ && startsAccess(cursor)) return steps(cursor);
+    if (table_ && startsWithAccess(cursor)) return row(cursor);
     const Cursor next = lineAfter(cursor);
     if (isDecoration(cursor, next)) return cursor.respelledIf(true);
     Cursor after = cursor.over(cursor.range());

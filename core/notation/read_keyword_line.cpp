@@ -161,7 +161,11 @@ bool resemblesKeyword(std::string_view word) {
 
 bool startsKeywordLine(Cursor cursor) {
   cursor = cursor.probe();
-  return takeKeyword(cursor) && !cursor.take(":=") && !cursor.take('=');
+  const Keyword* keyword = takeKeyword(cursor);
+  if (!keyword || cursor.take(":=") || cursor.take('=')) return false;
+  // "Session A" may head a table's column.
+  const bool drawn = cursor.rest().find_first_of("\t|&") != std::string_view::npos;
+  return keyword->read != session || !drawn || cursor.takeTxn();
 }
 
 void readKeywordLine(Cursor& cursor) {

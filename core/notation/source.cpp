@@ -200,8 +200,10 @@ bool Source::startsComment(size_t at) const {
   // It may also head a table's column of row numbers.
   const size_t next = rest.find_first_not_of(' ', 1);
   const bool afterBar = original_.substr(0, at).ends_with("| ") || original_.substr(0, at).ends_with('|');
+  const bool beforeTxn = rest.size() > 3 && std::string_view("\t,;").find(rest[1]) != std::string_view::npos &&
+                         rest.substr(2).starts_with("T1") && rest.substr(4).starts_with(rest[1]);
   const bool headsColumn = (afterBar && next != std::string_view::npos && rest[next] == '|') ||
-                           rest.starts_with("#\tT1\t") || rest.starts_with("#,T1,");
+                           (beforeTxn && (text_.empty() || text_.back() == '\n'));
   return !headsColumn;
 }
 
@@ -221,7 +223,8 @@ size_t Source::cleanAt(size_t at) {
     return replace(at, at + written.size(), plain);
   }
   // Once there is LaTeX, braces only group; those of a set are then written \{ and \}.
-  if (rest[0] == '{') braceIsMarkup_.push_back(text_.ends_with('_') || (latex_ && !text_.ends_with("= ")));
+  if (rest[0] == '{')
+    braceIsMarkup_.push_back(text_.ends_with('_') || (latex_ && !text_.ends_with("= ") && !text_.ends_with('=')));
   bool dropped = false;
   if ((rest[0] == '{' || rest[0] == '}') && !braceIsMarkup_.empty()) {
     dropped = braceIsMarkup_.back();

@@ -4,6 +4,7 @@
 
 #include "notation/grammar.hpp"
 #include "notation/limits.hpp"
+#include "notation/ruler.hpp"
 
 namespace serialab::notation {
 namespace {
@@ -12,29 +13,6 @@ constexpr std::string_view timeWords = " time times t step steps no nr row line 
 constexpr std::string_view listWords =
     " transaction transactions txn tx operation operations op action item object data value ";
 constexpr size_t longestHeader = 50 * limits::tableColumns;
-
-/// Where a line has got to after `byte`, as a fixed-width font shows it.
-uint32_t advanced(uint32_t column, char byte) {
-  constexpr uint32_t tabStop = 8;
-  return byte == '\t' ? (column / tabStop + 1) * tabStop : column + ((byte & 0xC0) != 0x80 ? 1 : 0);
-}
-
-/// Measures places on one line of the original text, from left to right.
-class Ruler {
- public:
-  Ruler(const Source& source, uint32_t onLine) : text_(source.original()), at_(lineStart(text_, onLine)) {}
-
-  uint32_t column(uint32_t byte) {
-    for (; at_ < byte; ++at_) column_ = advanced(column_, text_[at_]);
-    return column_;
-  }
-  Span place(Span span) { return {column(span.begin), column(span.end)}; }
-
- private:
-  std::string_view text_;
-  size_t at_;
-  uint32_t column_ = 0;
-};
 
 /// Without the blanks and quotation marks around it.
 Cursor trimmed(const Cursor& line, Span range) {
@@ -93,10 +71,6 @@ bool holdsStep(Cursor cell) { return isOneOf(cell.rest(), " commit abort rollbac
 
 bool isTimeHeader(Cursor cell) { return cell.word().empty() || isOneOf(cell.word(), timeWords); }
 
-void skipToWord(Cursor& line) {
-  while (!line.atEnd() && !isLetter(line.peek())) line.skip(1);
-}
-
 /// Whether the first row has a step that needs a column to say whose it is.
 bool needsColumns(const Cursor& row, char delimiter) {
   return std::ranges::any_of(split(row, delimiter),
@@ -131,14 +105,12 @@ std::optional<Table> Table::open(Cursor line, Cursor next, bool needsTxnNames) {
 
   std::vector<Cursor> headers;
   ankerl::unordered_dense::set<uint64_t> txns;
-  Ruler ruler(line.source(), line.source().locate(line.range()).begin);
   for (Span range : table.delimiter_ == ' ' ? splitHeaderAtBlanks(line.probe()) : split(line, table.delimiter_)) {
     Cursor& cell = headers.emplace_back(trimmed(line.probe(), range));
     const std::optional<uint64_t> txn = txnOfHeader(cell);
     const bool isStatement = holdsStep(cell) || cell.rest().find(':') != std::string_view::npos;
     if (txn ? !txns.insert(*txn).second : isStatement) return {};
-    const Span header = line.source().locate(cell.range());
-    table.columns_.push_back({txn, ruler.place(header), header});
+    table.columns_.push_back({.txn = txn, .header = line.source().locate(cell.range())});
   }
   if (isMoreOfSchedule(next.probe())) return {};
   if (txns.size() < 2) {
@@ -152,7 +124,11 @@ std::optional<Table> Table::open(Cursor line, Cursor next, bool needsTxnNames) {
     throw InputError{"This table has more columns than the limit of " + std::to_string(limits::tableColumns) + ".",
                      table.columns_[0].header};
   }
-  for (const Column& column : table.columns_) line.mark(column.txn ? TokenKind::Txn : TokenKind::Text, column.header);
+  Ruler ruler(line.source(), table.columns_[0].header.begin);
+  for (Column& column : table.columns_) {
+    column.place = ruler.place(column.header);
+    line.mark(column.txn ? TokenKind::Txn : TokenKind::Text, column.header);
+  }
   return table;
 }
 
@@ -264,92 +240,19 @@ bool isDecoration(Cursor line, Cursor next) {
   if (isRule(line.rest())) return true;
   const bool drawn = line.rest().find_first_of("|&\t,") != std::string_view::npos;
   // Over lanes, t1 and t2 are times.
-  skipToWord(next);
-  const bool overLanes = next.peek() == 'T' && next.probe().takeTxn();
+  next.skipToWord();
+  const bool overLanes =
+      next.peek() == 'T' && next.probe().takeTxn() && next.rest().find_first_of("([") != std::string_view::npos;
   bool heads = drawn && overLanes;
-  for (skipToWord(line); !line.atEnd(); skipToWord(line)) {
-    if (overLanes && line.peek() == 't' && line.takeTxn()) continue;
+  for (line.skipToWord(); !line.atEnd(); line.skipToWord()) {
     const std::string_view word = line.word();
-    if (line.probe().takeTxn() || !(isOneOf(word, timeWords) || isOneOf(word, listWords))) return false;
+    const bool isTime = overLanes && word[0] == 't' && line.probe().takeTxn();
+    if (!isTime && (line.probe().takeTxn() || !(isOneOf(word, timeWords) || isOneOf(word, listWords)))) return false;
     line.skip(word.size());
     if (line.peek() == ':' || line.peek() == '=') return false;
-    heads |= word.size() > 2;
+    heads |= isTime || word.size() > 2;
   }
   return heads;
-}
-
-std::optional<Lane> laneOf(Cursor line) {
-  line = line.probe();
-  if (!line.take('|')) line.take('"');
-  const std::optional<Mention> mention = line.takeTxn();
-  if (!mention) return {};
-  const uint32_t after = line.range().begin;
-  skipToWord(line);
-  const std::string_view gap = std::string_view(line.source().text()).substr(after, line.here() - after);
-  const size_t delimiter = gap.find_first_of("|&\t,;");
-  const uint32_t start = line.source().locate({line.here(), line.here() + 1}).begin;
-  return Lane{*mention, delimiter == std::string_view::npos ? ' ' : gap[delimiter], start};
-}
-
-const Entry* firstAfterGap(const Source& source, const std::vector<Lane>& lanes, const Section& section) {
-  for (const Lane& lane : lanes) {
-    for (size_t i = lane.first + 1; i < lane.last; ++i) {
-      const uint32_t end = section.entries[i].statement.span.begin;
-      const std::string_view gap = source.originalOf({std::min(section.entries[i - 1].statement.span.end, end), end});
-      const bool wide = lane.delimiter == ' ' ? gap.ends_with("     ") : std::ranges::count(gap, lane.delimiter) > 1;
-      if (wide) return &section.entries[i];
-    }
-  }
-  return nullptr;
-}
-
-bool interleave(const Source& source, const std::vector<Lane>& lanes, Section& section) {
-  struct Stop {
-    Span place;
-    size_t entry;
-  };
-  const char delimiter = lanes[0].delimiter;
-  const uint32_t firstIndent = Ruler(source, lanes[0].mention.span.begin).column(lanes[0].mention.span.begin);
-  std::vector<Stop> stops;
-  Span firstPlaces{UINT32_MAX, 0};
-  for (const Lane& lane : lanes) {
-    Ruler ruler(source, lane.mention.span.begin);
-    const uint32_t indent = ruler.column(lane.mention.span.begin);
-
-    if (lane.delimiter != delimiter ||
-        (delimiter == ' ' && std::max(indent, firstIndent) > std::min(indent, firstIndent) + 1))
-      return false;
-    uint32_t cell = 0;
-    uint32_t counted = lane.mention.span.end;
-    for (size_t i = lane.first; i < lane.last; ++i) {
-      const Span span = section.entries[i].statement.span;
-      cell += std::ranges::count(source.originalOf({std::exchange(counted, span.begin), span.begin}), delimiter);
-      stops.push_back({delimiter == ' ' ? ruler.place(span) : Span{cell, cell + 1}, i});
-    }
-    // A mark such as BEGIN is no entry, yet it shows where the lane starts.
-    const uint32_t start = delimiter == ' ' ? Ruler(source, lane.start).column(lane.start)
-                                            : static_cast<uint32_t>(std::ranges::count(
-                                                  source.originalOf({lane.mention.span.end, lane.start}), delimiter));
-    firstPlaces = {std::min(firstPlaces.begin, start), std::max(firstPlaces.end, start)};
-  }
-  // Programs start one below the other, give or take the width of a longer name.
-  if (firstPlaces.end - firstPlaces.begin < (delimiter == ' ' ? 4 : 1)) return false;
-
-  std::ranges::stable_sort(stops, {}, [](const Stop& stop) { return stop.place.begin; });
-  std::vector<Entry> entries;
-  for (size_t i = 0; i < stops.size(); ++i) {
-    Entry& entry = entries.emplace_back(std::move(section.entries[stops[i].entry]));
-    entry.startsLine = false;
-    if (i == 0 || section.unordered || entries[i - 1].txn == entry.txn ||
-        stops[i - 1].place.end <= stops[i].place.begin + (delimiter == ' ' ? 1 : 0))
-      continue;
-    section.unordered = {
-        "These lines are staggered as if time ran from left to right, but this step stands level with one of " +
-            txnName(entries[i - 1].txn) + ". Move one of the two, or add a “schedule:” line.",
-        entry.statement.span};
-  }
-  section.entries = std::move(entries);
-  return true;
 }
 
 }  // namespace serialab::notation

@@ -47,6 +47,7 @@ TEST_CASE("labels") {
   checkReads("S′ := r1(x)", "S': r1(x)");
   checkReads("Schedule A\nr1(x)", "Schedule A: r1(x)");
   checkReads("S1\tr1(x)\nS2 - w2(x)", "S1: r1(x)\nS2: w2(x)");
+  checkReads("r1(x) #,T1, is a comment here", "r1(x)");
   checkReads("H1.SI: r1(x)", "H1.SI: r1(x)");
   checkReads("S1: r1(x) w2(x); S2: w2(x) r1(x)", "S1: r1(x) w2(x)\nS2: w2(x) r1(x)");
   checkReads("(a) r1(x) w2(x)\n(b) w2(x)", "Schedule a: r1(x) w2(x)\nSchedule b: w2(x)");
@@ -124,6 +125,7 @@ TEST_CASE("tables with a column for each transaction") {
            "    T1          T2\n read (x)\n             write (x)\n              commit\n  abort",
            "Time  Transaction 1  Transaction 2\n1     r(x)\n2                    w(x)\n3                    c\n4     a",
            "Exercise 3,\nT1,T2\nr(x),\n,w(x)\n,c\na,",
+           "Session A\tSession B\nr(x)\t\n\tw(x)\n\tcommit\nabort\t",
            "Time,Transaction,Operation\n1,T1,R(x)\n2,T2,W(x)\n3,T2,Commit\n4,T1,Abort",
        }) {
     checkReads(text, "r1(x) w2(x) c2 a1");
@@ -137,6 +139,7 @@ TEST_CASE("tables with a line for each transaction") {
   for (const char* text : {
            "T1: R(x),               Abort\nT2:       W(x), Commit",
            "|T1|R(x)|||A|\n|T2||W(x)|C||",
+           "    t1   t2   t3 t4\nT1: R(x)         A\nT2:      W(x) C",
            "T2:       W(x) C\nT1: R(x)         A",
            "| | t1 | t2 | t3 | t4 |\n|-|-|-|-|-|\n| T1 | R(x) | | | A |\n| T2 | | W(x) | C | |",
            "Time\t1\t2\t3\t4\nT1\tR(x)\t\t\tA\nT2\t\tW(x)\tC\t",
@@ -208,5 +211,6 @@ TEST_CASE("a table is refused if its cells cannot be given to columns") {
   checkRefused("T1 & T2 \\\\\n &\n‸r(x)\n\\\\", "which transaction’s column");
   checkRefused("T1\tT2\n‸r2(x)\t", "column of T1");
   checkRefused("T1\tT2\nr(x)\t‸w(x)", "same row");
+  checkRefused("T1\tR(x)\tW(x)\nT2\t\t‸W(x)", "level with");
   checkRefused("T1: R(x)  W(x)\nT2:       ‸W(x)", "level with");
 }

@@ -1,0 +1,105 @@
+#include "notation/lanes.hpp"
+
+#include <algorithm>
+
+#include "notation/ruler.hpp"
+
+namespace serialab::notation {
+namespace {
+
+/// Measures along a lane, from left to right: in characters, or else in cells.
+class LaneRuler {
+ public:
+  LaneRuler(const Source& source, const Lane& lane)
+      : source_(source), delimiter_(lane.delimiter), counted_(lane.mention.span.begin) {
+    if (delimiter_ == ' ') characters_.emplace(source, counted_);
+  }
+
+  uint32_t at(uint32_t byte) {
+    if (characters_) return characters_->column(byte);
+    cell_ += std::ranges::count(source_.originalOf({std::exchange(counted_, byte), byte}), delimiter_);
+    return cell_;
+  }
+  Span place(Span span) { return characters_ ? characters_->place(span) : Span{at(span.begin), cell_}; }
+
+ private:
+  const Source& source_;
+  char delimiter_;
+  std::optional<Ruler> characters_;
+  uint32_t counted_;
+  uint32_t cell_ = 0;
+};
+
+/// Programs start one below the other, give or take the width of a longer name; so do the names of lanes.
+bool staggered(const Source& source, const std::vector<Lane>& lanes) {
+  LaneRuler first(source, lanes[0]);
+  const int64_t firstName = first.at(lanes[0].mention.span.begin);
+  const int64_t firstStart = first.at(lanes[0].start);
+  bool found = false;
+  for (const Lane& lane : lanes) {
+    LaneRuler ruler(source, lane);
+    if (lane.delimiter != lanes[0].delimiter || std::abs(ruler.at(lane.mention.span.begin) - firstName) > 1)
+      return false;
+    found |= std::abs(ruler.at(lane.start) - firstStart) >= (lane.delimiter == ' ' ? 4 : 1);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<Lane> laneOf(Cursor line) {
+  line = line.probe();
+  if (!line.take('|')) line.take('"');
+  const std::optional<Mention> mention = line.takeTxn();
+  if (!mention) return {};
+  const uint32_t after = line.range().begin;
+  line.skipToWord();
+  const std::string_view gap = std::string_view(line.source().text()).substr(after, line.here() - after);
+  const size_t delimiter = gap.find_first_of("|&\t,;");
+  const uint32_t start = line.source().locate({line.here(), line.here() + 1}).begin;
+  return Lane{*mention, delimiter == std::string_view::npos ? ' ' : gap[delimiter], start};
+}
+
+const Entry* firstAfterGap(const Source& source, const std::vector<Lane>& lanes, const Section& section) {
+  for (const Lane& lane : lanes) {
+    for (size_t i = lane.first + 1; i < lane.last; ++i) {
+      const uint32_t end = section.entries[i].statement.span.begin;
+      const std::string_view gap = source.originalOf({std::min(section.entries[i - 1].statement.span.end, end), end});
+      const bool wide = lane.delimiter == ' ' ? gap.ends_with("     ") : std::ranges::count(gap, lane.delimiter) > 1;
+      if (wide) return &section.entries[i];
+    }
+  }
+  return nullptr;
+}
+
+bool interleave(const Source& source, const std::vector<Lane>& lanes, Section& section) {
+  if (!staggered(source, lanes)) return false;
+  struct Stop {
+    Span place;
+    size_t entry;
+  };
+  std::vector<Stop> stops;
+  for (const Lane& lane : lanes) {
+    LaneRuler ruler(source, lane);
+    for (size_t i = lane.first; i < lane.last; ++i)
+      stops.push_back({ruler.place(section.entries[i].statement.span), i});
+  }
+  std::ranges::stable_sort(stops, {}, [](const Stop& stop) { return stop.place.begin; });
+  std::vector<Entry> entries;
+  for (size_t i = 0; i < stops.size(); ++i) {
+    Entry& entry = entries.emplace_back(std::move(section.entries[stops[i].entry]));
+    entry.startsLine = false;
+    // Neighbours may overlap by one character, but not start in one place.
+    const bool level = i > 0 && entries[i - 1].txn != entry.txn &&
+                       std::max(stops[i - 1].place.end, stops[i - 1].place.begin + 2) > stops[i].place.begin + 1;
+    if (!level || section.unordered) continue;
+    section.unordered = {
+        "These lines are staggered as if time ran from left to right, but this step stands level with one of " +
+            txnName(entries[i - 1].txn) + ". Move one of the two, or add a “schedule:” line.",
+        entry.statement.span};
+  }
+  section.entries = std::move(entries);
+  return true;
+}
+
+}  // namespace serialab::notation
