@@ -26,27 +26,29 @@ class Lists {
   };
 
   Lists() = default;
-  Lists(uint32_t heads, uint32_t nodes) : links_(heads + nodes), nodes_(nodes) {
+  Lists(uint32_t heads, uint32_t nodes) : links_(heads + nodes), heads_(heads) {
     for (uint32_t at = 0; at < links_.size(); ++at) links_[at] = {at, at};
   }
 
   Range operator[](Head head) const { return {this, front(head)}; }
   bool empty(Head head) const { return front(head) == Node{none}; }
-  bool contains(Node node) const { return links_[indexOf(node)].next != indexOf(node); }
-  Node front(Head head) const { return nodeAt(links_[slotOf(head)].next); }
-  Node back(Head head) const { return nodeAt(links_[slotOf(head)].previous); }
-  Node next(Node node) const { return nodeAt(links_[indexOf(node)].next); }
-  Node previous(Node node) const { return nodeAt(links_[indexOf(node)].previous); }
+  bool contains(Node node) const { return links_[slotOf(node)].next != slotOf(node); }
+  Node front(Head head) const { return nodeAt(links_[headSlot(head)].next); }
+  Node back(Head head) const { return nodeAt(links_[headSlot(head)].previous); }
+  Node next(Node node) const { return nodeAt(links_[slotOf(node)].next); }
+  Node previous(Node node) const { return nodeAt(links_[slotOf(node)].previous); }
 
-  void pushFront(Head head, Node node) { link(slotOf(head), indexOf(node)); }
-  void pushBack(Head head, Node node) { link(links_[slotOf(head)].previous, indexOf(node)); }
-  void insertAfter(Node place, Node node) { link(indexOf(place), indexOf(node)); }
+  /// Makes room for one more node.
+  void grow() { links_.push_back({static_cast<uint32_t>(links_.size()), static_cast<uint32_t>(links_.size())}); }
+  void pushFront(Head head, Node node) { link(headSlot(head), slotOf(node)); }
+  void pushBack(Head head, Node node) { link(links_[headSlot(head)].previous, slotOf(node)); }
+  void insertAfter(Node place, Node node) { link(slotOf(place), slotOf(node)); }
   /// Does nothing if the node is in no list.
   void remove(Node node) {
-    const auto [previous, next] = links_[indexOf(node)];
+    const auto [previous, next] = links_[slotOf(node)];
     links_[previous].next = next;
     links_[next].previous = previous;
-    links_[indexOf(node)] = {indexOf(node), indexOf(node)};
+    links_[slotOf(node)] = {slotOf(node), slotOf(node)};
   }
 
  private:
@@ -55,8 +57,9 @@ class Lists {
     uint32_t next;
   };
 
-  uint32_t slotOf(Head head) const { return nodes_ + indexOf(head); }
-  Node nodeAt(uint32_t slot) const { return Node{slot < nodes_ ? slot : none}; }
+  uint32_t headSlot(Head head) const { return indexOf(head); }
+  uint32_t slotOf(Node node) const { return heads_ + indexOf(node); }
+  Node nodeAt(uint32_t slot) const { return Node{slot < heads_ ? none : slot - heads_}; }
   void link(uint32_t previous, uint32_t slot) {
     links_[slot] = {previous, links_[previous].next};
     links_[links_[previous].next].previous = slot;
@@ -64,7 +67,7 @@ class Lists {
   }
 
   std::vector<Link> links_;
-  uint32_t nodes_ = 0;
+  uint32_t heads_ = 0;
 };
 
 }  // namespace serialab::sim

@@ -50,6 +50,8 @@ class Protocol {
   virtual UseId read(Simulation& sim, AccessId access) = 0;
   /// The version that it sees otherwise.
   virtual UseId readAfterWrite(Simulation& sim, AccessId access);
+  /// Whether the write of a membership, which follows that of its item, is left out because it changes nothing.
+  virtual bool omits(const Simulation&, OpId) const { return false; }
   /// `Simulation::wrote` does not count this write yet.
   virtual void write(Simulation&, AccessId, Value) {}
   /// A read or write has been taken or skipped.

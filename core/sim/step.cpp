@@ -40,7 +40,7 @@ void Simulation::carryOut(OpId op) {
   for (AccessId access : step.accesses) {
     if (plan()[access].isWrite) {
       writes = true;
-      write(op, access);
+      if (plan()[access].item != plan().statement(op).membership || !protocol_->omits(*this, op)) write(op, access);
     } else {
       readsOwnWrite |= wrote(plan()[access].use);
       read(op, access);
@@ -53,7 +53,7 @@ void Simulation::carryOut(OpId op) {
   protocol_->stepDone(*this, op);
   if (!trace_) return;
   const EventKind kind = !writes ? EventKind::Read : traits_.buffersWrites ? EventKind::Buffer : EventKind::Write;
-  trace_->record(*this, {kind, step.txn, op, firstEntry, step.accesses.size()});
+  trace_->record(*this, {kind, step.txn, op, firstEntry, static_cast<uint32_t>(log_.size() - firstEntry)});
 }
 
 void Simulation::read(OpId op, AccessId access) {

@@ -31,6 +31,7 @@ class LockTable {
   uint32_t grantedAt(UseId use) const { return locks_[use].grantedAt; }
   /// The strongest mode that was granted.
   Mode granted(UseId use) const { return locks_[use].granted; }
+  bool hasWaiters(ItemId item, Mode mode) const { return !queues_.empty(queueOf(item, mode)); }
   /// Another transaction's lock that conflicts with this mode, or noUse.
   UseId conflictingLock(ItemId item, Mode mode, UseId own = noUse) const;
 
