@@ -8,7 +8,9 @@ Question::Question(const Schedule& schedule, const Scope& scope, std::vector<uin
     : schedule_(schedule), scope_(scope), split_(snapshots == Snapshots::Yes) {
   problem_.itemCount = schedule.history.itemCount();
   for (TxnId txn : schedule.history.txns()) {
-    problem_.priority.insert(problem_.priority.end(), split_ ? 2 : 1, priority[indexOf(txn)]);
+    // The sooner a snapshot follows its sources, the less can come between.
+    if (split_) problem_.priority.push_back(0);
+    problem_.priority.push_back(1 + priority[indexOf(txn)]);
     if (split_ && scope.has[txn]) add({snapshotOf(txn), {txn}, Cause::SnapshotFirst});
   }
   for (StepId id : schedule.steps()) {
@@ -61,6 +63,7 @@ void Question::keepWritersApart() {
     const Step& step = schedule_[id];
     if (!schedule_.isLastWrite(id) || !scope_.has[step.txn]) continue;
     const uint32_t twin = problem_.itemCount + indexOf(step.item);
+    problem_.priority[nodeOf(snapshotOf(step.txn))] = problem_.priority[nodeOf({step.txn})];
     problem_.writes.push_back({nodeOf(snapshotOf(step.txn)), twin});
     problem_.reads.push_back({nodeOf({step.txn}), twin, nodeOf(snapshotOf(step.txn))});
     stepOfRead_.push_back(id);

@@ -92,7 +92,8 @@ Finding finalStateSerializable(const Schedule& schedule, const Precedences& conf
 // A serial run gives a read the last write of some transaction, so it may see anyone who is done with the item.
 Finding multiversionSerializable(const Schedule& schedule, const Precedences& conflicts) {
   Budget budget = schedule.budget();
-  Question question(schedule, schedule.counted, likelyPriority(schedule, conflicts));
+  const Scope fromInitial{schedule.counted.has, IdVector<StepId, StepId>(schedule.history.steps.size(), noStep)};
+  Question question(schedule, fromInitial, likelyPriority(schedule, conflicts));
   for (ItemId item : schedule.history.names.items.ids()) {
     std::vector<TxnId> done;
     for (StepId id : schedule.stepsOn[item]) {
@@ -101,7 +102,8 @@ Finding multiversionSerializable(const Schedule& schedule, const Precedences& co
       if (schedule.isLastWrite(id)) done.insert(std::ranges::lower_bound(done, step.txn), step.txn);
       if (!budget.spend(2 * done.size())) return {Verdict::Unknown};
       // A later read by the same transaction sees its own write, or may see whatever its first read may.
-      if (step.isRead() && schedule.own[id].firstAccess == id) question.allowSources(id, done);
+      if (!step.isRead() || schedule.own[id].firstAccess != id) continue;
+      done.empty() ? question.keepSources({&id, 1}) : question.allowSources(id, done);
     }
   }
   return question.answer(budget);

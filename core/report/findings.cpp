@@ -72,6 +72,7 @@ struct Describe {
     json["evidence"] = "order";
     json["order"] = words.names(txns);
     if (txns.empty()) return {"No transaction commits, so there is nothing to order."};
+    if (txns.size() == 1) return {words.say("Only {} counts, so there is nothing to order.", txns.front())};
     Explanation result{words.say(orderPattern(property), words.sequence(txns))};
     if (order.moments.size() > txns.size() && order.moments.size() < 40) result.proof.push_back({snapshotsOf(order)});
     return result;
@@ -157,9 +158,9 @@ Explanation explainDepends(const Words& words, Property property, const Finding&
     json["completions"] = {{"holds", completed(words, finding.completions[0].ends)},
                            {"violated", completed(words, finding.completions[1].ends)}};
   }
+  if (result.reason.starts_with("The ")) result.reason[0] = 't';
   result.reason =
-      "It depends on where the missing commits go. One placement satisfies it and another does not. In that one: " +
-      result.reason;
+      "It depends on where the missing commits go. One placement satisfies it, but in another " + result.reason;
   return result;
 }
 

@@ -95,7 +95,10 @@ std::string because(const Words& words, const Precedence& fact) {
   const TxnId actor = words.txn(fact.step);
   const TxnId other = words.txn(fact.other);
   const auto reading = [&] {
-    return words.say("{} reads {}", actor, words.version(words.item(fact.step), fact.source));
+    // A class may give a read another source than it had, for instance by leaving out an aborted writer.
+    const bool isAsWritten = words.schedule[fact.step].source == fact.source;
+    return words.say("{} {} {}", actor, isAsWritten ? "reads" : "has to read",
+                     words.version(words.item(fact.step), fact.source));
   };
   switch (fact.cause) {
     case Cause::Conflict:

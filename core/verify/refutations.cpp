@@ -56,8 +56,15 @@ class ProofCheck {
   Moment commitOf(StepId step) const { return {subject_.txnOf(step)}; }
   Moment snapshotOf(StepId step) const { return {subject_.txnOf(step), view_.hasSnapshots()}; }
 
+  bool canOnlyReadInitial(StepId read) const {
+    if (!view_.mustKeep(read) || subject_.ownWriteBefore(read) != noStep) return false;
+    const auto isOnOffer = [&](StepId id) { return id < read && view_.has(id) && subject_.isLastWrite(id); };
+    return std::ranges::none_of(subject_.stepsOn[subject_[read].item], isOnOffer);
+  }
+
   /// A read that the property has to explain by another transaction's write, or by the initial state.
   bool isExternalRead(const Precedence& fact) const {
+    if (view_.property == Mvsr) return fact.source == noStep && canOnlyReadInitial(fact.step);
     return keepsSources(view_.property) && view_.mustKeep(fact.step) && fact.source == view_.source[fact.step] &&
            subject_.ownWriteBefore(fact.step) == noStep && (fact.source == noStep || view_.has(fact.source));
   }

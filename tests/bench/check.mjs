@@ -1,5 +1,5 @@
+import { hiddenOrder, randomSchedule, repeated } from '../support/schedules.mjs';
 import { accepted, against, cpuTime, ms, printGrowth, printRow } from './support/measure.mjs';
-import { hiddenOrder, randomSchedule, repeated } from './support/schedules.mjs';
 
 function classroom(lab) {
   const texts = Array.from({ length: 300 }, (_, seed) =>
@@ -36,6 +36,9 @@ export default function ({ lab }) {
     15,
   );
   printGrowth('every verdict', 1000, narrow, (text) => decided(lab.check(text)), 15);
+
+  printRow('', '10,000 txns', '100,000');
+  printGrowth('serializable and width', 10_000, narrow, (text) => decided(lab.check(text, { only: ['serializable'] })));
 
   const shapes = {
     'one item, serial': (steps) => randomSchedule({ txns: steps / 5, items: 1, window: 1 }),

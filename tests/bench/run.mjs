@@ -1,5 +1,5 @@
+import { randomSchedule } from '../support/schedules.mjs';
 import { accepted, cpuTime, ms, printGrowth, printRow } from './support/measure.mjs';
-import { randomSchedule } from './support/schedules.mjs';
 
 export default function ({ lab }) {
   const small = randomSchedule({ txns: 4, items: 3 });

@@ -1,4 +1,4 @@
-import { seeded } from '../../support/random.mjs';
+import { seeded } from './random.mjs';
 
 /** Interleaves lists of steps, `window` of them at a time. */
 function interleave(programs, window, random) {

@@ -1,0 +1,187 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { load } from 'serialab';
+import { hiddenOrder, randomSchedule, repeated } from '../support/schedules.mjs';
+
+const lab = await load();
+const writeSkew = 'r1(x) r2(y) w1(y) w2(x) c1 c2';
+const verdicts = ({ properties }) =>
+  Object.fromEntries(Object.entries(properties).map(([id, { verdict }]) => [id, verdict]));
+
+test('write skew gets a headline, a cycle, and the steps behind each edge', () => {
+  const { headline, properties, precedenceGraph, anomalies } = lab.check(writeSkew);
+  assert.equal(headline.title, 'Not serializable: write skew');
+  assert.match(headline.reason, /T1 reads the initial x, which T2 overwrites/);
+  assert.deepEqual(properties.csr.cycle, ['T1', 'T2']);
+  assert.deepEqual(
+    precedenceGraph.edges.map(({ from, to, reasons: [{ kind, item, steps }] }) => [from, to, kind, item, steps]),
+    [
+      ['T1', 'T2', 'rw', 'x', [0, 3]],
+      ['T2', 'T1', 'rw', 'y', [1, 2]],
+    ],
+  );
+  const skew = anomalies.find(({ id }) => id === 'write-skew');
+  assert.deepEqual([skew.code, skew.steps, skew.allowedBy.at(-1)], ['A5B', [0, 1, 2, 3], 'snapshot-isolation']);
+});
+
+test('the cycle is a shortest one, even where only distant steps make it', () => {
+  assert.deepEqual(lab.check('w1(x) w2(x) w3(x) w4(x) w4(y) w1(y)').properties.csr.cycle.toSorted(), ['T1', 'T4']);
+});
+
+test('serial orders are counted and listed', () => {
+  const { csr } = lab.check('w1(x) r2(x) r3(x) w4(y) a4').properties;
+  assert.deepEqual(csr.orders, [
+    ['T1', 'T2', 'T3'],
+    ['T1', 'T3', 'T2'],
+  ]);
+  assert.equal(csr.orderCount, 2);
+  const count = (txns) =>
+    lab.check(
+      repeated(txns, (i) => `r${i}(x)`),
+      { only: ['csr'] },
+    ).properties.csr.orderCount;
+  assert.deepEqual([count(18), count(19), count(21)], [6402373705728000, '121645100408832000', undefined]);
+});
+
+test('both completions of a verdict that depends are schedules with those verdicts', () => {
+  const { properties } = lab.check('w1(x) r2(x) w3(y) w1(y)');
+  const open = Object.entries({ ...properties, strict: lab.check('w1(x) r2(x)').properties.strict }).filter(
+    ([, { verdict }]) => verdict === 'depends',
+  );
+  assert.deepEqual(open.map(([id]) => id).sort(), ['cocsr', 'ocsr', 'recoverable', 'strict']);
+  for (const [id, { completions }] of open) {
+    for (const verdict of ['holds', 'violated'])
+      assert.equal(lab.check(completions[verdict]).properties[id].verdict, verdict);
+  }
+});
+
+test('a lock placement reads back as well-formed, legal and two-phase', () => {
+  let placements = 0;
+  for (let seed = 0; seed < 200; seed++) {
+    const { lockPlacement } = lab.check(randomSchedule({ txns: 3, accesses: 2, items: 3, seed }), { only: ['2pl'] })
+      .properties['2pl'];
+    if (!lockPlacement) continue;
+    placements++;
+    assert.deepEqual(
+      lab
+        .check(lockPlacement)
+        .lockRules.slice(0, 3)
+        .map(({ verdict }) => verdict),
+      ['holds', 'holds', 'holds'],
+      lockPlacement,
+    );
+  }
+  assert.ok(placements > 50);
+});
+
+test('a proposed order is judged read by read', () => {
+  const judge = (order) => {
+    const { origin, verdict, verified, reads } = lab.check(`order ${order}\nw2(x) w1(x) r3(x) c1 c2 c3`).certificate;
+    assert.deepEqual([origin, verified], ['proposed', true]);
+    return [verdict, reads[0].cRule, reads[0].writers[0].place];
+  };
+  assert.deepEqual(judge('T2 < T1 < T3'), ['holds', true, 'before-source']);
+  assert.deepEqual(judge('T1 < T3 < T2'), ['holds', true, 'after-reader']);
+  assert.deepEqual(judge('T1 < T2 < T3'), ['violated', true, 'between']);
+  assert.deepEqual(judge('T1 < T3, T1 < T2'), ['violated', true, 'incomparable']);
+  assert.deepEqual(judge('T2 < T1'), ['violated', false, 'before-source']);
+});
+
+test('the equivalence leads from a partial order to an MVSG and back', () => {
+  const { equivalence, width, chainCover } = lab.check('w1(x) w2(x) w3(x) r4(x) c1 c2 c3 c4');
+  assert.deepEqual(equivalence.cvOrder.pairs, [
+    ['T1', 'T3'],
+    ['T2', 'T3'],
+    ['T3', 'T4'],
+  ]);
+  assert.equal(equivalence.cvOrder.total, false);
+  assert.deepEqual(equivalence.mvsg.versionOrder, [{ item: 'x', writers: ['T1', 'T2', 'T3'] }]);
+  assert.deepEqual(equivalence.mvsg.graph.order, equivalence.serialOrder);
+  assert.deepEqual(equivalence.orderFromMvsg, equivalence.cvOrder);
+  assert.deepEqual([width, chainCover.chains.length, chainCover.antichain.length], [3, 3, 3]);
+});
+
+test('a stated version order changes the MVSG and not the verdict', () => {
+  const result = lab.check('w1(x) c1 r2(x) w2(x) c2 r3(x) c3 [x@2 << x@1]');
+  assert.equal(result.properties.serializable.verdict, 'holds');
+  assert.ok(result.mvsg.graph.cycle);
+});
+
+test('verdicts that seem to contradict each other are explained', () => {
+  const pairs = (text) => lab.check(text).puzzles.map(({ properties }) => properties.join());
+  assert.ok(pairs('w1(x) w2(x) w2(y) w1(y) c1 c2').includes('serializable,vsr'));
+  assert.ok(pairs('w1(x) r2(x) a1 c2').includes('csr,serializable'));
+  assert.deepEqual(pairs('r1(x) c1 w2(x) c2'), []);
+});
+
+test('a remark names each convention that changes a verdict, and only those', () => {
+  const alternatives = lab
+    .catalog()
+    .conventions.filter(({ id }) => id !== 'suffix')
+    .flatMap(({ id, values }) => values.slice(1).map(({ word }) => [id, word]));
+  for (const text of [
+    'r2(x) w1(x) r2(y) w3(x) w2(x) a3 c1 c2',
+    'w1(x) r2(x) w1(x)',
+    'w2(x) r1(x) w3(x) r1(y)',
+    writeSkew,
+  ]) {
+    const result = lab.check(text);
+    for (const [convention, value] of alternatives) {
+      for (const [id, verdict] of Object.entries(verdicts(lab.check(`convention ${convention} ${value}\n${text}`)))) {
+        const { remarks = [], verdict: usual } = result.properties[id];
+        const remark = remarks.find((each) => each.convention === convention && each.value === value);
+        assert.equal(
+          remark?.verdict,
+          verdict === usual ? undefined : verdict,
+          `${id} of ${text} with ${convention} ${value}`,
+        );
+      }
+    }
+  }
+});
+
+test('labelled schedules are compared, with the first difference', () => {
+  const { comparisons, otherSchedules } = lab.check('S1: r1(X) w2(X) w1(X) w3(X)\nS2: r1(x) w1(x) w2(x) w3(x)');
+  assert.equal(otherSchedules[0].properties.serial.verdict, 'holds');
+  const [conflict, view, finalState] = comparisons[0].equivalences;
+  assert.equal(conflict.reason, 'w2(X) precedes w1(X) in S1, and follows it in S2.');
+  assert.deepEqual([conflict.verdict, view.verdict, finalState.verdict], ['violated', 'holds', 'holds']);
+});
+
+test('every verdict on random schedules has a reason and verified evidence', () => {
+  for (let seed = 0; seed < 300; seed++) {
+    const text = randomSchedule({ txns: 2 + (seed % 11), accesses: 1 + (seed % 4), items: 1 + (seed % 7), seed });
+    const result = lab.check(text);
+    for (const [id, { reason, verified, evidence }] of Object.entries(result.properties)) {
+      assert.match(reason, /^[^{}]+\.$/, `${id} of ${text}`);
+      assert.ok(verified || evidence === 'exhausted-search', `${id} of ${text}`);
+    }
+    assert.equal(result.certificate?.verified ?? false, result.headline.verdict === 'holds', text);
+  }
+});
+
+test('the history of a run reads back with the same verdicts', () => {
+  for (let seed = 0; seed < 40; seed++) {
+    for (const protocol of ['2pl', 'mvto', 'si', 'aria', 'to thomas']) {
+      const { check } = lab.run(randomSchedule({ txns: 4, accesses: 3, items: 3, seed }), { protocol });
+      assert.deepEqual(verdicts(lab.check(check.normalized)), verdicts(check), `${protocol}: ${check.normalized}`);
+    }
+  }
+});
+
+test('a long history of width 4 is decided, and so is one bad read in it', () => {
+  const text = hiddenOrder(3000, 4);
+  const good = lab.check(text, { only: ['serializable'] });
+  assert.deepEqual([good.properties.serializable.verdict, good.width, good.certificate.verdict], ['holds', 4, 'holds']);
+  const bad = lab.check(`${text} r3001(lane0x) r3001(lane0x@1) c3001`, { only: ['serializable'] }).properties
+    .serializable;
+  assert.deepEqual([bad.verdict, bad.verified], ['violated', true]);
+});
+
+test('only computes what it names, and bad options are refused', () => {
+  assert.deepEqual(Object.keys(lab.check(writeSkew, { only: ['strict'] }).properties), ['strict']);
+  assert.match(lab.check(writeSkew, { only: ['serialisable'] }).diagnostics[0].message, /Did you mean serializable/);
+  for (const options of [{ only: 'csr' }, { format: 'xml' }, { format: 1 }])
+    assert.equal(lab.check(writeSkew, options).ok, false);
+  assert.deepEqual(lab.check(new TextEncoder().encode(writeSkew)), lab.check(writeSkew));
+});

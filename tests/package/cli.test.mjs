@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { load, readLink } from 'serialab';
+
+const { bin } = JSON.parse(readFileSync('package.json', 'utf8'));
+const serialab = (args, input) => spawnSync(process.execPath, [bin.serialab, ...args], { input, encoding: 'utf8' });
+const writeSkew = 'r1(x) r2(y) w1(y) w2(x) c1 c2';
+
+const folder = mkdtempSync(join(tmpdir(), 'serialab '));
+after(() => rmSync(folder, { recursive: true }));
+function file(name, content) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+test('check leads with the headline, and --json is the result of the API', async () => {
+  const { status, stdout } = serialab(['check', '-e', writeSkew]);
+  assert.equal(status, 0);
+  assert.match(stdout, /^r1\(x\).*\n\nNot serializable: write skew\n/);
+  assert.deepEqual(JSON.parse(serialab(['check', '-', '--json'], writeSkew).stdout), (await load()).check(writeSkew));
+});
+
+test('run shows the trace and the reason for an abort', () => {
+  assert.match(serialab(['run', '-e', writeSkew, '--protocol', 'ssn']).stdout, /c2 +abort +T2 aborts: π = 1 ≤ η = 1/);
+});
+
+test('--require sets the exit status', () => {
+  const status = (text, ...args) => serialab(['check', '-e', text, ...args]).status;
+  assert.equal(status(writeSkew, '--require', 'strict,recoverable'), 0);
+  assert.equal(status(writeSkew, '--require', 'csr', '--only', 'strict'), 1);
+  assert.equal(status('w1(x) r2(x)', '--require', 'strict'), 1);
+  assert.equal(status('w1(x) c1 r2(x@0) c2', '--require', 'csr'), 3);
+  assert.equal(status('w1(x) c1 r2(x@0) c2', '--require', 'csr,strict-serializable'), 1);
+  assert.equal(serialab(['run', '-e', writeSkew, '--protocol', 'si', '--require', 'serializable']).status, 1);
+});
+
+test('check takes several files and .gz files, and goes on after a bad one', () => {
+  const files = [file('a.txt', 'r1(x) c1'), join(folder, 'missing.txt'), file('b.txt.gz', gzipSync(writeSkew))];
+  const { status, stdout, stderr } = serialab(['check', ...files, '--json']);
+  assert.equal(status, 2);
+  assert.match(stderr, /missing\.txt: error/);
+  assert.deepEqual(
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).headline.verdict),
+    ['holds', 'violated'],
+  );
+});
+
+test('bad input is shown with its place', () => {
+  const { status, stderr } = serialab(['check', file('bad.txt', 'w1(x) c1\nr2(x) r1(x)')]);
+  assert.equal(status, 2);
+  assert.match(stderr, /bad\.txt:2:7: error: .*\n {2}r2\(x\) r1\(x\)\n {8}\^\n$/);
+  assert.match(serialab(['check', file('wide.txt', Buffer.from('\ufeffr1(x)', 'utf16le'))]).stderr, /UTF-8/);
+});
+
+test('bad usage exits with 2 and says what is wrong', () => {
+  for (const [args, message] of [
+    [[], /Name a command/],
+    [['chek'], /no command “chek”/],
+    [['check'], /Give a file/],
+    [['check', '-e', 'c1', '--protocol', 'ssn'], /does not apply to check/],
+    [['check', '-e', 'c1', '--require', 'crs'], /Did you mean csr/],
+    [['run', '-e', 'c1', '--protocol', 'snn'], /ssn/],
+    [['link', '-e', 'c1'], /--base/],
+  ]) {
+    const { status, stderr } = serialab(args);
+    assert.equal(status, 2);
+    assert.match(stderr, message);
+  }
+});
+
+test('--help lists commands, properties and protocols', () => {
+  const { status, stdout } = serialab(['--help']);
+  assert.equal(status, 0);
+  for (const word of ['link', 'cascadeless', 'wound-wait']) assert.match(stdout, new RegExp(word));
+});
+
+test('link carries the text and the protocol', async () => {
+  const { stdout } = serialab(['link', '-e', writeSkew, '--protocol', 'ssn', '--base', 'https://example.org/lab/']);
+  assert.match(stdout, /^https:\/\/example\.org\/lab\/#v1\./);
+  assert.deepEqual((await readLink(stdout.trim())).text.split('\n').sort(), ['protocol ssn', writeSkew]);
+});
+
+test('control characters in the input do not reach the terminal', () => {
+  for (const text of ['title a\x1b[2Jb\nr1(x)', 'r1(x) \x1b[2J']) {
+    const { stdout, stderr } = serialab(['check', '-e', text]);
+    assert.match(stdout + stderr, /\[2J/);
+    assert.ok(!(stdout + stderr).includes('\x1b'));
+  }
+});

@@ -1,0 +1,35 @@
+// The core writes the results and TypeScript declares them. This holds the one against the other.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { load } from 'serialab';
+
+const texts = [
+  'title Skew\ninit x = 1, y = 1\ninvariant x + y > 0\nr1(x) r2(y) w1(y = 0) w2(x = 0) c1 c2',
+  'order T2 < T1\nw1(x) r2(x) w3(y) w1(y)',
+  'S1: rl1(x) r1(x) u1(x) wl2(x) w2(x) a2\nS2: w2(x) r1(x) a2',
+  'w1(x) w1(x) c1 r2(x@0) r2(P) w3(insert a in P) c3 r2(P)',
+  'T1: read(x); show x; write(x)\nT2: read(x); write(x)\nschedule: T1 T2 T1 T2',
+  'R₁[x]; W₂[x]',
+  'r1(x',
+];
+
+test('real results have their declared types', async () => {
+  const lab = await load();
+  const results = [['catalog', lab.catalog()]];
+  for (const text of texts) {
+    for (const call of ['check', 'compare', 'outline']) results.push([call, lab[call](text)]);
+    for (const protocol of ['2pl', 'aria', 'ssn', 'postgres']) results.push(['run', lab.run(text, { protocol })]);
+    results.push(['sql', lab.sql(text, { protocol: 'postgres' })]);
+    results.push(['withSetting', lab.withSetting(text, { name: 'protocol', value: 'si' })]);
+  }
+  const lines = results.map(
+    ([call, result], i) => `export const r${i}: ReturnType<Lab['${call}']> = ${JSON.stringify(result)};`,
+  );
+  mkdirSync('build', { recursive: true });
+  writeFileSync('build/results.ts', ["import type { Lab } from 'serialab';", ...lines].join('\n'));
+  const flags = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'nodenext', '--pretty', 'false'];
+  const { status, stdout } = spawnSync('npx', ['tsc', ...flags, 'build/results.ts'], { encoding: 'utf8' });
+  assert.equal(status, 0, stdout.slice(0, 2000));
+});
