@@ -20,6 +20,8 @@ const toolchains = {
   // The binaryen that conda-forge pins for this Emscripten cannot link an optimised build.
   binaryen: ['binaryen=121'],
   clang: ['clangxx=21', 'compiler-rt=21', 'clang-tools=21', 'clang-format=21'],
+  // Only for recording a real server again; the tests never need it.
+  mysql: ['mysql-server=8.4.2'],
 };
 
 /** @param {string | Buffer} content */
