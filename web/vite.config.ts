@@ -3,6 +3,8 @@ import { defineConfig, type Plugin } from 'vite';
 const policy = [
   "default-src 'self'",
   "script-src 'self' 'wasm-unsafe-eval'",
+  // Chromium itself writes style attributes when one types over coloured text.
+  "style-src-attr 'unsafe-inline'",
   "object-src 'none'",
   "base-uri 'none'",
   "form-action 'none'",

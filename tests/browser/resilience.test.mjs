@@ -29,6 +29,7 @@ await siteTests({
     await button(page, 'Share').click();
     await page.waitForURL(/#v1\./);
     await enter(page, serial);
+    await hasVerdict(page, 'serial', 'holds');
     await page.reload();
     await hasVerdict(page, 'serial', 'holds');
     assert.equal(await editorText(page), serial);
@@ -73,7 +74,7 @@ await siteTests({
     await page.keyboard.type(' w3(');
     await settled(page, 'refused');
     await page.getByText('Stale result').waitFor();
-    await page.locator('.cm-lintRange-error, .cm-lintPoint-error').first().waitFor();
+    await page.locator('.cm-lintRange-error').first().waitFor();
     assert.match(await page.locator('.diagnostics').innerText(), /Line 1, column \d+: \S/);
     assert.equal(await page.locator('.stale [data-property=csr]').getAttribute('data-verdict'), 'violated');
     await page.keyboard.type('x)');
@@ -103,7 +104,7 @@ await siteTests({
 
   async 'a core that fails to load can be tried again'(visit) {
     const prepare = (context) => context.route('**/*.wasm', (route) => route.abort());
-    const page = await visit(textLink(story), { prepare });
+    const page = await visit(textLink(story), { prepare, mayThrow: true });
     await settled(page, 'failed');
     await page.context().unrouteAll();
     await button(page, 'Try again').click();

@@ -53,13 +53,14 @@ export async function siteTests(tests) {
 
   async function run(t, body) {
     const faults = [];
-    async function visit(hash = '', { prepare, ...options } = {}) {
+    async function visit(hash = '', { prepare, mayThrow, ...options } = {}) {
       const permissions = ['clipboard-read', 'clipboard-write'];
       const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, permissions, ...options });
       t.after(() => context.close());
-      context.on('weberror', (error) => faults.push(String(error.error())));
+      context.on('weberror', (error) => mayThrow || faults.push(String(error.error())));
       context.on('console', (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
       context.on('request', (request) => request.url().startsWith(site) || faults.push(request.url()));
+      context.setDefaultTimeout(20_000);
       await prepare?.(context);
       const page = await context.newPage();
       await page.goto(new URL(hash, site).href);

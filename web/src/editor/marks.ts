@@ -22,10 +22,14 @@ export function markLayer() {
 
 export function underline(state: EditorState, diagnostics: Diagnostic[]) {
   const inside = (offset: number) => Math.min(offset, state.doc.length);
+  // An error at a point, such as the end of the text, is shown on the character before it.
+  const start = ({ from, to }: Span) => inside(from < to ? from : Math.max(0, from - 1));
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   return setDiagnostics(
     state,
-    errors.map(({ from, to, message }): Lint => ({ from: inside(from), to: inside(to), message, severity: 'error' })),
+    errors.map(
+      ({ from, to, message }): Lint => ({ from: start({ from, to }), to: inside(to), message, severity: 'error' }),
+    ),
   );
 }
 

@@ -5,7 +5,7 @@ const transactions = Array.from({ length: colourCount }, (_, n) => [`.t${n}`, { 
 
 /** The page's style sheets do not reach into the editor's shadow root, but its design tokens do. */
 export const theme = EditorView.theme({
-  '&': { maxHeight: 'var(--editor-height)', fontSize: '1rem', color: 'var(--ink)' },
+  '&': { maxHeight: 'var(--editor-height)', fontSize: 'var(--editor-type)', color: 'var(--ink)' },
   '&.cm-focused': { outline: 'none' },
   '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '1.65' },
   '.cm-content': { minHeight: 'var(--editor-min-height)', padding: '0.75rem 0', caretColor: 'var(--ink)' },
@@ -13,7 +13,7 @@ export const theme = EditorView.theme({
   '.cm-placeholder, .comment': { color: 'var(--muted)' },
   '.comment': { fontFamily: 'var(--sans)', fontSize: '0.85rem' },
   '.keyword': { color: 'var(--muted)' },
-  '.text': { fontFamily: 'var(--serif)', fontSize: '1.15rem', lineHeight: '1' },
+
   '.lock': { fontStyle: 'italic' },
   '.lit': { background: 'var(--marker)', borderRadius: '3px', boxShadow: '0 2px 0 var(--marker-edge)' },
   '.cm-tooltip': {

@@ -8,11 +8,11 @@ import { Layers } from './Layers';
 
 type Judged = PropertyEntry & { verdict: Verdict };
 
-/** The longest run of classes that each lie inside the one before. */
-function longestNest(family: Judged[], outer?: Judged): Judged[] {
-  return family
-    .filter((entry) => !outer || entry.within.includes(outer.id))
-    .map((entry) => [entry, ...longestNest(family, entry)])
+/** The longest run of classes that begins with one of `outermost`, and in which each lies inside the one before. */
+function longestNest(outermost: Judged[], all: Judged[]): Judged[] {
+  const inside = ({ id }: Judged) => all.filter(({ within }) => within.includes(id));
+  return outermost
+    .map((entry) => [entry, ...longestNest(inside(entry), all)])
     .reduce((longest, nest) => (nest.length > longest.length ? nest : longest), []);
 }
 
@@ -40,8 +40,8 @@ export function ClassPicture({ properties }: Pick<ScheduleReport, 'properties'>)
     const verdict = properties[entry.id]?.verdict;
     return verdict && verdict !== 'not-applicable' ? [{ ...entry, verdict }] : [];
   });
-  const nests = grouped(judged)
-    .map(([heading, family]) => ({ heading, nest: longestNest(family) }))
+  const nests = grouped(judged.filter(({ within }) => within.length === 0))
+    .map(([heading, family]) => ({ heading, nest: longestNest(family, judged) }))
     .filter(({ nest }) => nest.length > 1);
   const pairs = judged.flatMap(({ id, within }) =>
     within.filter((outer) => judged.some((entry) => entry.id === outer)).map((outer): [string, string] => [id, outer]),

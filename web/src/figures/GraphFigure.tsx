@@ -126,8 +126,11 @@ function EdgeList({ edges }: { edges: Edge[] }) {
         {shown.map((edge) => (
           <li key={`${edge.from} ${edge.to}`} {...pointAt({ steps: stepsOf(edge), txns: [edge.from, edge.to] })}>
             <Order names={[edge.from, edge.to]} />
-            <br />
-            <Prose text={edge.reasons.map(({ text }) => text).join(' ')} />
+            {edge.reasons.map(({ text }, index) => (
+              <div key={index}>
+                <Prose text={text} />
+              </div>
+            ))}
           </li>
         ))}
       </ul>
@@ -155,7 +158,7 @@ export function GraphFigure({ graph, name }: { graph: Graph; name: string }) {
         )}
         {!cycle && !!order?.length && (
           <>
-            : <Order names={order} />
+            . Order: <Order names={order} />
           </>
         )}
       </p>

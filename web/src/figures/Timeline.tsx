@@ -33,20 +33,27 @@ interface Placed extends Point {
 }
 
 const pageSize = 48;
-const laneHeight = 58;
+const laneHeight = 62;
 const chipHeight = 28;
 const gap = 9;
+/** With more moments than this, those in different lanes close up until they half overlap. */
+const maxSpacious = 8;
 
 function place(moments: Moment[], start: number) {
   const lanes = [...new Set(moments.map(({ txn }) => txn))].sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
   const margin = Math.max(0, ...lanes.map(labelWidth)) + 16;
+  const laneEnds = new Map<TxnName, number>();
   let right = margin;
+  let centre = 0;
   const placed = moments.map((given, offset): Placed => {
     const moment = { ...given, label: clip(given.label, 24), note: given.note && clip(given.note, 16) };
     const width = Math.max(labelWidth(moment.label) + 14, chipHeight + 4);
     const room = Math.max(width, labelWidth(moment.note ?? '') * 0.72);
-    const x = right + gap + room / 2;
-    right += gap + room;
+    const free = moments.length > maxSpacious ? (laneEnds.get(moment.txn) ?? margin) : right;
+    const x = Math.max(free + gap + room / 2, centre + chipHeight + gap);
+    centre = x;
+    laneEnds.set(moment.txn, x + room / 2);
+    right = Math.max(right, x + room / 2);
     return { moment, index: start + offset, width, x, y: laneY(lanes.indexOf(moment.txn)) };
   });
   return { lanes, placed, margin, width: right + 2 * gap, height: lanes.length * laneHeight };
@@ -56,9 +63,9 @@ const laneY = (lane: number) => lane * laneHeight + 24;
 
 function Link({ from, to }: { from: Placed; to: Placed }) {
   const down = Math.sign(to.y - from.y);
-  const start = { x: from.x + from.width / 4, y: from.y + (down * chipHeight) / 2 };
+  const start = { x: from.x + from.width / 2 - 3, y: from.y + down * (chipHeight / 2 - 2) };
   const tip = { x: to.x - to.width / 4, y: to.y - down * (chipHeight / 2 + 3) };
-  const lean = Math.sign(tip.x - start.x) * 12;
+  const lean = Math.max(-14, Math.min(14, (tip.x - start.x) / 2));
   const behind = { x: tip.x - lean, y: tip.y - down * 16 };
   const path = `M${at(start)}C${at({ x: start.x + lean, y: start.y + down * 16 })} ${at(behind)} ${at(tip)}`;
   return (

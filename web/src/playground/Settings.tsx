@@ -4,6 +4,9 @@ import type { ConventionEntry, ProtocolEntry } from 'serialab';
 import { CatalogContext, type ChosenProtocol, grouped } from '../lab/catalog';
 import { Fold } from '../ui/layout';
 
+/** Many know a protocol only by its abbreviation, which is its id. */
+const labelOf = ({ id, name }: ProtocolEntry) => (name.toLowerCase().startsWith(id) ? name : `${name} (${id})`);
+
 export function ProtocolPicker({ chosen, onPick }: { chosen?: ChosenProtocol; onPick(protocol: string): void }) {
   const { protocols } = useContext(CatalogContext);
   const id = useId();
@@ -18,7 +21,7 @@ export function ProtocolPicker({ chosen, onPick }: { chosen?: ChosenProtocol; on
           <optgroup key={heading} label={heading}>
             {entries.map((entry) => (
               <option key={entry.id} value={entry.id}>
-                {entry.name}
+                {labelOf(entry)}
               </option>
             ))}
           </optgroup>

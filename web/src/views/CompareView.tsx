@@ -12,7 +12,7 @@ type Row = CompareReport['rows'][number];
 const maxNames = 6;
 
 const Names = ({ names }: { names: string[] }) =>
-  names.length > 0 ? <Txns names={names} limit={maxNames} /> : <span class="hint">none</span>;
+  names.length > 0 ? <Txns names={names} limit={maxNames} /> : <span class="hint">–</span>;
 
 function Cells({ row }: { row: Row }) {
   return (
@@ -27,10 +27,11 @@ function Cells({ row }: { row: Row }) {
           .map(({ explanation }) => explanation)
           .join('\n')}
       >
-        <Names names={row.aborted.map(({ txn }) => txn)} />
+        {(row.aborted.length > 0 || row.retried.length === 0) && <Names names={row.aborted.map(({ txn }) => txn)} />}
         {row.retried.length > 0 && (
-          <div class="hint">
-            <Names names={row.retried} /> retried
+          <div>
+            <Names names={row.retried} />
+            &nbsp;retried
           </div>
         )}
       </td>
@@ -69,8 +70,8 @@ export function CompareView({ report: { rows }, onOpen }: { report: CompareRepor
         title={`${serializable.length} of ${ran.length} results are serializable`}
       >
         <p class="reason">
-          Of those, {withoutAborts.length || 'none'} {withoutAborts.length > 1 ? 'get' : 'gets'} there without an abort
-          or a retry. Choose a protocol to watch it run.
+          Of those, {withoutAborts.length || 'none'} {withoutAborts.length > 1 ? 'have' : 'has'} no abort or retry.
+          Choose a protocol to watch it run.
         </p>
       </Headline>
       <div class="card comparison">

@@ -82,9 +82,9 @@ export function CertificateView({ certificate }: { certificate: Certificate }) {
 }
 
 const Witness = ({ title, children }: { title: string; children: ComponentChildren }) => (
-  <li class="card stack">
+  <li>
     <h4>{title}</h4>
-    {children}
+    <div>{children}</div>
   </li>
 );
 
@@ -95,7 +95,7 @@ export function EquivalenceView({
 }) {
   const [versions, more] = useFirst(mvsg.versionOrder, 10);
   return (
-    <ol class="witnesses">
+    <ol class="card witnesses">
       <Witness title="An order that satisfies both CV-rules">
         <OrderFigure order={cvOrder} />
       </Witness>
@@ -105,12 +105,14 @@ export function EquivalenceView({
         </p>
       </Witness>
       <Witness title="Order the versions as that run writes them, and the multiversion graph has no cycle">
-        {versions.map(({ item, writers }) => (
-          <p key={item}>
-            <code>{item}</code>: <Txns names={['init', ...writers]} joint=" ≪ " />
-          </p>
-        ))}
-        {more}
+        <p class="row finals">
+          {versions.map(({ item, writers }) => (
+            <span key={item}>
+              <code>{item}</code>: <Txns names={['init', ...writers]} joint=" ≪ " />
+            </span>
+          ))}
+          {more}
+        </p>
         <GraphFigure graph={mvsg.graph} name="Multiversion serialization graph" />
       </Witness>
       <Witness title="The paths of that graph satisfy both rules again">

@@ -36,10 +36,8 @@ function OutcomeRow({ txn, outcome }: { txn: string; outcome: TxnOutcome }) {
       <td>
         <span class="marked-line">
           <Mark verdict={verdictOf(outcome.outcome === 'committed')} />
-          {outcome.outcome}
+          <b>{outcome.outcome}</b>
         </span>
-      </td>
-      <td>
         {explanation && (
           <div>
             <Prose text={explanation} />
@@ -55,7 +53,7 @@ function OutcomeRow({ txn, outcome }: { txn: string; outcome: TxnOutcome }) {
         {attempts > 1 && <div>It takes {attempts} attempts.</div>}
         {reads.length > 0 && (
           <div>
-            Its reads see the writes of <Txns names={reads} />.
+            It reads from <Txns names={reads} />.
           </div>
         )}
         {shown.length > 0 && (
@@ -73,7 +71,7 @@ function Outcomes({ report: { transactions, final, finalValues } }: { report: Ru
   const [items, moreItems] = useFirst(Object.entries(final), 12);
   return (
     <Section title="How it ends">
-      <DataTable label="Outcomes" columns={['Transaction', 'Outcome', 'Details']}>
+      <DataTable label="Outcomes" columns={['Who', 'Outcome']}>
         {txns.map(([txn, outcome]) => (
           <OutcomeRow key={txn} txn={txn} outcome={outcome} />
         ))}
@@ -98,9 +96,15 @@ export function RunView({ report, ...playback }: { report: RunReport } & Playbac
   const name = findProtocol(useContext(CatalogContext), report.protocol)?.name ?? report.protocol;
   const { check, orderReason } = report;
   const { headline } = check;
+  const cause = Object.values(report.transactions).find(({ failedAt }) => failedAt !== undefined)?.explanation;
   return (
     <div data-subject="result">
       <Headline subject={`Run under ${name}`} title={report.summary}>
+        {cause && cause !== report.trace.at(-1)?.text && (
+          <p class="reason">
+            <Prose text={cause} />
+          </p>
+        )}
         <p class="row outcome">
           {headline && (
             <span class="marked-line">

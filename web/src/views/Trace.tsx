@@ -32,7 +32,7 @@ function StateTable({ table, before }: { table: Table; before?: Table }) {
   const earlier = new Map(before?.rows.map((row) => [row[0], row]));
   return (
     <div class="state">
-      <h4>{table.title}</h4>
+      <h3>{table.title}</h3>
       {rows.length === 0 ? (
         <p class="hint">Empty</p>
       ) : (

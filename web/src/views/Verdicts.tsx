@@ -53,7 +53,7 @@ function Group({ heading, entries, report }: { heading: string; entries: Propert
             <h5>
               {open.name}: {verdictWords[open.property.verdict]}
             </h5>
-            <p class="definition">{open.definition}</p>
+            <p class="definition">Definition: {open.definition}</p>
             <Evidence property={open.property} steps={report.steps} />
           </>
         )}
@@ -73,7 +73,7 @@ export function Verdicts({ report, title }: { report: ScheduleReport; title: str
       ))}
       {starred && <p class="hint">* Another textbook’s convention would change this verdict.</p>}
       {report.puzzles.map(({ properties, text }) => (
-        <Fold key={properties.join()} small title={`Why do “${properties.map(nameOf).join('” and “')}” differ?`}>
+        <Fold key={properties.join()} small title={`${properties.map(nameOf).join(' and ')}: why do they differ?`}>
           <p class="aside">
             <Prose text={text} />
           </p>
