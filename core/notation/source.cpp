@@ -129,6 +129,16 @@ void requireReadable(std::string_view text) {
   throw InputError{"This text is not UTF-8. It may be UTF-16 or Latin-1; save it again as UTF-8.", {at, at + 1}};
 }
 
+/// Whether a `#` is in a table: over its row numbers, before one, or as a spreadsheet's error. As a comment it would
+/// hide the rest of the row.
+bool isCell(std::string_view text, bool afterBar) {
+  constexpr std::string_view cells[] = {"#\tT1\t", "#,T1,",   "#;T1;",  "#N/A", "#REF!",
+                                        "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"};
+  if (std::ranges::any_of(cells, [&](std::string_view cell) { return text.starts_with(cell); })) return true;
+  const size_t next = text.find_first_not_of(afterBar ? "0123456789 " : "0123456789", 1);
+  return next != std::string_view::npos && (afterBar ? text[next] == '|' : next > 1 && text[next] == '\t');
+}
+
 /// Past the group that opens at `at`, if one does and it closes soon.
 size_t skipGroup(std::string_view text, size_t at, char open, char close) {
   constexpr size_t longestGroup = 400;
@@ -197,14 +207,10 @@ bool Source::startsComment(size_t at) const {
   const std::string_view rest = original_.substr(at);
   if (rest[0] == '%') return latex_ && (at == 0 || !isNamePart(original_[at - 1]));
   if (rest[0] != '#') return rest.starts_with("//");
-  // It may also head a table's column of row numbers.
-  const size_t next = rest.find_first_not_of(' ', 1);
-  const bool afterBar = original_.substr(0, at).ends_with("| ") || original_.substr(0, at).ends_with('|');
-  const bool beforeTxn = rest.size() > 3 && std::string_view("\t,;").find(rest[1]) != std::string_view::npos &&
-                         rest.substr(2).starts_with("T1") && rest.substr(4).starts_with(rest[1]);
-  const bool headsColumn = (afterBar && next != std::string_view::npos && rest[next] == '|') ||
-                           (beforeTxn && (text_.empty() || text_.back() == '\n'));
-  return !headsColumn;
+  const std::string_view before = original_.substr(0, at);
+  const bool startsCell = text_.empty() || std::string_view("\n\t,;|\"").find(text_.back()) != std::string_view::npos ||
+                          before.ends_with("| ");
+  return !startsCell || !isCell(rest, before.ends_with('|') || before.ends_with("| "));
 }
 
 size_t Source::cleanAt(size_t at) {

@@ -112,8 +112,9 @@ std::optional<Table> Table::open(Cursor line, Cursor next, bool needsTxnNames) {
     if (txn ? !txns.insert(*txn).second : isStatement) return {};
     table.columns_.push_back({.txn = txn, .header = line.source().locate(cell.range())});
   }
-  if (isMoreOfSchedule(next.probe())) return {};
-  if (txns.size() < 2) {
+  const bool timed = !txns.empty() && isOneOf(headers[0].rest(), timeWords);
+  if (!timed && isMoreOfSchedule(next.probe())) return {};
+  if (!timed && txns.size() < 2) {
     const bool drawn = table.delimiter_ == '|' || table.delimiter_ == '&' || table.delimiter_ == '\t';
     const auto named = std::ranges::count_if(headers, [](const Cursor& cell) { return !isTimeHeader(cell); });
     if (needsTxnNames || !txns.empty() || !drawn || named < 2 || !needsColumns(next.probe(), table.delimiter_))
@@ -206,8 +207,11 @@ std::vector<Cell> Table::cells(Cursor row) {
     const bool isTime = i == 0 && cell.rest().find_first_not_of("0123456789.:()t_") == std::string_view::npos;
     if (isTime) checkTime(cell);
     if (cell.atEnd() || (isTime && (aligned || !columns_[0].txn)) || isRule(cell.rest())) continue;
-    if (cut || shifted || unbalanced || i >= columns_.size() + (aligned ? limits::tableColumns : 0))
-      throw lostCell(cell);
+    if (unbalanced) {
+      throw InputError{"A quoted cell goes on in the next line. Give each step a row of its own.",
+                       row.source().locate(cell.range())};
+    }
+    if (cut || shifted || i >= columns_.size() + (aligned ? limits::tableColumns : 0)) throw lostCell(cell);
     Column& column = aligned ? columnUnder(cell) : columns_[i];
     column.used = true;
     if (column.txn) {
@@ -223,6 +227,7 @@ std::vector<Cell> Table::cells(Cursor row) {
 }
 
 void Table::close() const {
+  if (std::ranges::none_of(columns_, &Column::used)) return;
   for (const Column& column : columns_) {
     if (delimited_ || !column.txn || column.used) continue;
     throw InputError{

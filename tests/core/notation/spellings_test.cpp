@@ -126,12 +126,14 @@ TEST_CASE("tables with a column for each transaction") {
            "Time  Transaction 1  Transaction 2\n1     r(x)\n2                    w(x)\n3                    c\n4     a",
            "Exercise 3,\nT1,T2\nr(x),\n,w(x)\n,c\na,",
            "Session A\tSession B\nr(x)\t\n\tw(x)\n\tcommit\nabort\t",
+           "Time\tT1\tT2\n#N/A\tr(x)\t\n#2\t\tw(x)\n# 3\tw(y)\n4\t\tc\n5\ta\t",
            "Time,Transaction,Operation\n1,T1,R(x)\n2,T2,W(x)\n3,T2,Commit\n4,T1,Abort",
        }) {
     checkReads(text, "r1(x) w2(x) c2 a1");
   }
   checkReads("T1\tT2\nr(x)\tr(x)\nw(x)\tw(x)\nschedule: T1 T2 T2 T1", "r1(x) r2(x) w2(x) w1(x)");
   checkReads("S1:\nT1\tT2\nr(x)\n\tw(x)\nS2:\nT1\tT2\n\tw(x)\nr(x)", "S1: r1(x) w2(x)\nS2: w2(x) r1(x)");
+  checkReads("Time,T2\n1,r(x)", "r2(x)");
   CHECK(notices("T1     T2\nr(x)   r(x)", "left to right"));
 }
 
@@ -203,6 +205,8 @@ TEST_CASE("errors say where and why") {
 TEST_CASE("a table is refused if its cells cannot be given to columns") {
   checkRefused("‸T1\nread(A)\nT2\nwrite(A)", "lost its columns");
   checkRefused("T1\n‸T2\nread(A)\nwrite(A)", "lost its columns");
+  checkRefused("T1,T2\n,\"‸r(x)\nw(x)\"", "quoted cell");
+  checkRefused("‸Time,T1,T2\n", "no steps yet");
   checkRefused("T1 ‸T2\nread(A)\nwrite(A)\nread(A)", "lost its columns");
   checkRefused("T1\t‸T2\nread(A)\nwrite(A)", "lost its columns");
   checkRefused("T1                  T2\nr(x)\n         ‸w(x)", "which transaction’s column");
