@@ -26,6 +26,7 @@ enum class Cause : uint8_t {
   WriterEndsFirst,    ///< `step` and `other` write one item, and the transaction of `step` starts first.
   WriterStartsFirst,  ///< `step` and `other` write one item, and `other`'s transaction starts before `step`'s ends.
   FinalWrite,         ///< `step` is overwritten by `other`, the item's final write.
+  ListOrder,          ///< `step` and `other` append to one list, and the reads show that `step` does so first.
   Session,
   RealTime,
   SnapshotFirst,  ///< A transaction's snapshot precedes its commit.
@@ -60,8 +61,15 @@ struct Refutation {
   std::vector<Claim<Precedence>> claims;
 };
 
+struct StepPair {
+  StepId first;
+  StepId second;
+};
+
 struct SerialOrder {
   std::vector<Moment> moments;
+  /// Below prefix consistency the order does not say what a read sees: each read that has a choice, and its source.
+  std::vector<StepPair> sources;
 
   std::vector<TxnId> txns() const {
     std::vector<TxnId> commits;
@@ -86,11 +94,6 @@ struct BadRead {
   StepId other = noStep;  ///< The write that replaces the source, or the own write that is missed.
 };
 
-struct StepPair {
-  StepId first;
-  StepId second;
-};
-
 /// Steps that break a class's definition: one pair, or a chain in which each pair ends in the transaction that
 /// begins the next. `late` is the step that comes too late for them, or for `serial` the step that intrudes.
 struct Obstacle {
@@ -105,10 +108,11 @@ struct LockPlacement {
 /// No step breaks the definition.
 struct ByDefinition {};
 
-/// The bounded-width search visited every state.
+/// A search ruled out every order: the bounded-width search by visiting its states, or else learning.
 struct Exhausted {
-  uint64_t states;
-  uint32_t chains;
+  uint64_t states = 0;
+  uint32_t chains = 0;
+  uint64_t conflicts = 0;
 };
 
 /// For `unknown` and `not-applicable`.

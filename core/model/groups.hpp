@@ -14,10 +14,30 @@ class Groups {
   using Entries = std::vector<std::pair<Key, T>>;
 
   Groups() = default;
-  Groups(uint32_t keyCount, const Entries& entries) : starts_(keyCount + 1), values_(entries.size()) {
-    for (const auto& entry : entries) ++starts_[indexOf(entry.first)];
+  Groups(uint32_t keyCount, const Entries& entries)
+      : Groups(
+            keyCount, entries.size(), [&](uint32_t i) { return entries[i].first; },
+            [&](uint32_t i) { return entries[i].second; }) {}
+
+  /// The numbers below `count`, each under its key. Those whose key is `none` are left out.
+  Groups(uint32_t keyCount, uint32_t count, auto keyOf)
+      : Groups(keyCount, count, keyOf, [](uint32_t i) { return T{i}; }) {}
+
+  Groups(uint32_t keyCount, uint32_t count, auto keyOf, auto valueOf) : starts_(keyCount + 1) {
+    for (uint32_t i = 0; i < count; ++i) {
+      if (const uint32_t key = indexOf(keyOf(i)); key != none) ++starts_[key];
+    }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (size_t i = entries.size(); i-- > 0;) values_[--starts_[indexOf(entries[i].first)]] = entries[i].second;
+    values_.resize(starts_.back());
+    for (uint32_t i = count; i-- > 0;) {
+      if (const uint32_t key = indexOf(keyOf(i)); key != none) values_[--starts_[key]] = valueOf(i);
+    }
+  }
+
+  /// Of all lists together.
+  uint32_t size() const { return values_.size(); }
+  std::span<T> edit(Key key) {
+    return {values_.data() + starts_[indexOf(key)], values_.data() + starts_[indexOf(key) + 1]};
   }
 
   std::span<const T> operator[](Key key) const {

@@ -48,6 +48,20 @@ struct VersionPair {
   TxnId newer;
 };
 
+/// What sets a history apart that was recorded from outside a database, by clients that see only values.
+struct Recording {
+  /// Whether the order of the steps is real time. It never says which write a read sees.
+  bool timed = false;
+  /// The writes of one value to one item, where there are several. noStep, the initial state, comes last.
+  std::vector<std::vector<StepId>> sourceSets;
+  /// Empty, or for each step its set or `none`. Such a read may see any write in the set that is not its own
+  /// transaction's, and its `source` is merely one of them.
+  IdVector<StepId, uint32_t> sourceSetOf;
+  /// Empty, or for each append its place in the list, from 1; `none` if nobody read it, and 0 for other steps.
+  /// The transaction of an append commits before those of the item's appends with larger places.
+  IdVector<StepId, uint32_t> listPlace;
+};
+
 /// What happened: the steps in their order, each read linked to a particular write.
 /// A transaction may have no end, and even no step.
 struct History {
@@ -59,11 +73,16 @@ struct History {
   std::vector<LockStep> locks;
   /// Whether the author said which version some read sees.
   bool versionsNamed = false;
+  std::optional<Recording> recording;
 
   uint32_t txnCount() const { return names.txnNumbers.size(); }
   uint32_t itemCount() const { return names.items.size(); }
   IdRange<TxnId> txns() const { return names.txnNumbers.ids(); }
   TxnId txnOf(StepId step) const { return step == noStep ? noTxn : steps[step].txn; }
+  /// The read's set among the recording's `sourceSets`, or `none` if its source is known.
+  uint32_t sourceSetOf(StepId read) const {
+    return recording && !recording->sourceSetOf.empty() ? recording->sourceSetOf[read] : none;
+  }
   /// Whether this is the last of the steps that one written step became.
   bool endsPosition(StepId step) const {
     return indexOf(step) + 1 == steps.size() || steps[StepId{indexOf(step) + 1}].position != steps[step].position;

@@ -121,6 +121,9 @@ std::string because(const Words& words, const Precedence& fact) {
                        other, words.item(fact.step));
     case Cause::FinalWrite:
       return words.say("{} makes the final write of {}, which {} also writes", other, words.item(fact.step), actor);
+    case Cause::ListOrder:
+      return words.say("the reads of {} show that {} appends to it before {} does", words.item(fact.step), actor,
+                       other);
     case Cause::Session:
       return words.say("{} follows {} in a session", fact.after.txn, fact.before.txn);
     case Cause::RealTime:
