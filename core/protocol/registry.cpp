@@ -6,12 +6,12 @@ namespace serialab::protocol {
 
 // Each is defined in the protocol's own file.
 extern const ProtocolType unprotected, twoPhaseLocking, timestampOrdering, mvto, occ, silo, ticToc, snapshotIsolation,
-    ssi, ssn, aria, snapChain;
+    ssi, ssn, aria, snapChain, postgres, mySql;
 
 std::span<const ProtocolType* const> protocolTypes() {
   static constexpr const ProtocolType* types[] = {
-      &unprotected, &twoPhaseLocking, &timestampOrdering, &mvto, &occ, &silo, &ticToc, &snapshotIsolation, &ssi, &ssn,
-      &aria,        &snapChain,
+      &unprotected, &twoPhaseLocking, &timestampOrdering, &mvto,  &occ, &silo, &ticToc, &snapshotIsolation, &ssi, &ssn,
+      &aria,        &snapChain,       &postgres,          &mySql,
   };
   return types;
 }

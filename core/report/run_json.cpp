@@ -30,7 +30,7 @@ void addAbort(Json& outcome, const protocol::Run& run, TxnId txn) {
   outcome["explanation"] = abortText(run, txn);
   if (!run.sim[txn].abortRequested) outcome["failedAt"] = run.sim.position(run.sim[txn].next);
   if (const protocol::ServerError* error = run.setup.type->errorFor(rule)) {
-    outcome["error"] = {{"sqlstate", error->sqlstate}, {"message", error->message}};
+    outcome["error"] = errorJson(*error);
   }
 }
 
@@ -164,6 +164,10 @@ void addToComparisonRow(Json& row, const protocol::Run& run) {
       row["aborted"].push_back({{"txn", name}, {"reason", reason}, {"explanation", abortText(run, txn)}});
     }
   }
+}
+
+Json errorJson(const protocol::ServerError& error) {
+  return {{"sqlstate", error.sqlstate}, {"message", error.message}};
 }
 
 Json protocolEntry(const protocol::ProtocolType& type) {

@@ -17,6 +17,7 @@ Json emptyComparisonRow(const protocol::Setup& setup);
 /// Fills in what the run itself shows, which leaves `serializable` and `anomalies`.
 void addToComparisonRow(Json& row, const protocol::Run& run);
 
+Json errorJson(const protocol::ServerError& error);
 Json protocolEntry(const protocol::ProtocolType& type);
 
 }  // namespace serialab::report

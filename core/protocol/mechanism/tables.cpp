@@ -8,24 +8,6 @@ using namespace sim;
 
 namespace {
 
-/// A list in a cell, with no entry twice.
-class CellList {
- public:
-  void add(std::string entry) {
-    if (entries_.size() > most || std::ranges::count(entries_, entry) != 0) return;
-    entries_.push_back(entries_.size() == most ? "…" : std::move(entry));
-  }
-  std::string text() const {
-    std::string text;
-    for (const std::string& entry : entries_) text += (text.empty() ? "" : ", ") + entry;
-    return text;
-  }
-
- private:
-  static constexpr size_t most = 12;
-  std::vector<std::string> entries_;
-};
-
 const char* stateName(Status status) {
   switch (status) {
     case Status::Waiting:
@@ -42,6 +24,17 @@ const char* stateName(Status status) {
 }
 
 }  // namespace
+
+void CellList::add(std::string entry) {
+  if (entries_.size() > most || std::ranges::count(entries_, entry) != 0) return;
+  entries_.push_back(entries_.size() == most ? "…" : std::move(entry));
+}
+
+std::string CellList::text() const {
+  std::string text;
+  for (const std::string& entry : entries_) text += (text.empty() ? "" : ", ") + entry;
+  return text;
+}
 
 std::string cell(const Names& names, const std::vector<TxnId>& txns) {
   CellList list;

@@ -8,6 +8,17 @@ namespace serialab::protocol {
 
 // Pieces of the tables that protocols show.
 
+/// A list in a cell, with no entry twice, and cut short if it is long.
+class CellList {
+ public:
+  void add(std::string entry);
+  std::string text() const;
+
+ private:
+  static constexpr size_t most = 12;
+  std::vector<std::string> entries_;
+};
+
 /// "T1, T2", cut short if there are many.
 std::string cell(const Names& names, const std::vector<TxnId>& txns);
 /// "?" if it is unknown.

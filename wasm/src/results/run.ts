@@ -94,7 +94,21 @@ export interface SqlReport {
   protocol: string;
   setup: string[];
   /** In the order in which to send them, each on its transaction's own connection. */
-  statements: { number: number; txn: TxnName; sql: string; position?: Position; expect?: string }[];
+  statements: {
+    number: number;
+    txn: TxnName;
+    sql: string;
+    position?: Position;
+    /** What should come of it, in words; the next three fields say the same as data. */
+    expect?: string;
+    /** The number of the statement that lets it return, if it has to wait. */
+    waitsUntil?: number;
+    /** Of a read: the value, or the keys of a predicate's members. */
+    rows?: string[];
+    error?: { sqlstate: string; message: string };
+  }[];
+  /** A query for the table afterwards, and the value that it should show for each item. */
+  final: { sql: string; expect: string; values: Record<string, number> };
   /** All of that as one commented text. */
   script: string;
 }

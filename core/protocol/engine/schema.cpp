@@ -1,0 +1,29 @@
+#include "protocol/engine/schema.hpp"
+
+#include <algorithm>
+
+namespace serialab::protocol {
+
+Schema::Schema(const Program& program) : isNew(program.names.items.size()), nextInIndex(isNew.size(), noItem) {
+  const Names& names = program.names;
+  IdVector<ItemId, bool> mentioned(isNew.size());
+  for (StatementRef ref : program.arrivals) {
+    const Statement& step = program[ref];
+    if (!step.takesPosition() || step.item == noItem) continue;
+    isNew[step.item] = step.kind == StatementKind::Insert && !mentioned[step.item] && !program.initial[step.item];
+    mentioned[step.item] = true;
+  }
+  for (ItemId item : names.items.ids()) {
+    if (names.items[item].kind == ItemKind::Data) rows.push_back(item);
+    if (names.items[item].kind != ItemKind::Predicate) continue;
+    predicates.push_back(item);
+    std::vector<ItemId> index = program.memberships[item];
+    std::ranges::sort(index, {}, [&](ItemId entry) -> const std::string& { return names(names.items[entry].member); });
+    for (size_t at = 0; at < index.size(); ++at) {
+      nextInIndex[index[at]] = at + 1 < index.size() ? index[at + 1] : item;
+      if (program.initial[index[at]] == 1) isNew[names.items[index[at]].member] = false;
+    }
+  }
+}
+
+}  // namespace serialab::protocol

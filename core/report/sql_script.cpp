@@ -1,0 +1,210 @@
+#include "report/sql_script.hpp"
+
+#include <fmt/format.h>
+
+#include "report/run_json.hpp"
+#include "report/run_words.hpp"
+#include "report/sql_text.hpp"
+#include "sim/outcome.hpp"
+
+namespace serialab::report {
+
+using namespace sim;
+
+namespace {
+
+constexpr size_t mostStatements = 20'000;
+/// MySQL allows 64 indexes on a table.
+constexpr size_t mostPredicates = 60;
+
+/// A server needs every value. An item starts at 0, and a write with no value to write stores its transaction's number.
+void fillInValues(Program& program, const protocol::Schema& schema) {
+  for (TxnId txn : program.transactions.ids()) {
+    ankerl::unordered_dense::set<ItemId> hasCopy;
+    for (Statement& statement : program.transactions[txn]) {
+      if (statement.writes() && statement.value.empty()) {
+        const auto number = static_cast<int64_t>(program.names.txnNumbers[txn]);
+        statement.value = {
+            {hasCopy.contains(statement.item) ? Operator::Name : Operator::Number, number, statement.item}};
+      }
+      const bool readsValue = statement.kind == StatementKind::Read && program.initial[statement.item];
+      if ((readsValue || !statement.value.empty()) && statement.guard.empty()) hasCopy.insert(statement.item);
+    }
+  }
+  const int64_t unwritten = std::ranges::count(program.names.txnNumbers, 0) == 0 ? 0 : -1;
+  for (ItemId row : schema.rows) {
+    if (!schema.isNew[row] && !program.initial[row]) program.initial[row] = unwritten;
+  }
+}
+
+/// One statement to send, and what should come of it.
+struct Sent {
+  TxnId txn;
+  std::string sql;
+  OpId op = noOp;
+  uint32_t waitsUntil = 0;  ///< The number of the last statement sent before it returns, if that is a later one.
+  std::optional<std::vector<std::string>> rows;
+  const protocol::ServerError* error = nullptr;
+};
+
+/// Follows a trace as the clients would: each sends a statement when the scheduler first tries its step, and computes
+/// the values to write from what it has read.
+class Clients {
+ public:
+  Clients(const protocol::Run& run, const SqlText& text) : run_(run), text_(text), clients_(run.plan.txns.size()) {}
+
+  std::vector<Sent> follow() && {
+    for (const Event& event : run_.trace.events()) {
+      if (event.kind == EventKind::Retry) clients_[event.txn] = {};
+      if (event.op == noOp || event.kind == EventKind::Queue || event.kind == EventKind::Skip) continue;
+      if (clients_[event.txn].pending == none) send(event.txn, event.op);
+      if (event.kind != EventKind::Wait) finish(event);
+    }
+    rollBackFailed();
+    return std::move(sent_);
+  }
+
+ private:
+  struct Client {
+    Workspace copies;
+    uint32_t nextStatement = 0;
+    uint32_t pending = none;  ///< The statement that has been sent and has not returned.
+  };
+
+  void send(TxnId txn, OpId op) {
+    rollBackFailed();
+    const Program& program = run_.plan.program;
+    Client& client = clients_[txn];
+    if (client.nextStatement == 0) {
+      for (std::string& sql : text_.begin()) sent_.push_back({txn, std::move(sql)});
+    }
+    for (; client.nextStatement <= run_.plan[op].statement; ++client.nextStatement) {
+      const Statement& local = program.transactions[txn][client.nextStatement];
+      if (!local.takesPosition() && client.copies.allows(program, local)) client.copies.runLocal(program, local);
+    }
+    const Statement& statement = run_.plan.statement(op);
+    const auto evaluate = [&](const Expression& expression) {
+      client.copies.runLocal(program, {.kind = StatementKind::Show, .value = expression});
+      if (const Value value = client.copies.shown().back()) return *value;
+      throw InputError{"SQL needs the value that this step writes, and it uses a name that " + program.names(txn) +
+                           " has not read or assigned.",
+                       statement.span};
+    };
+    client.pending = sent_.size();
+    sent_.push_back({txn, text_.step(statement, evaluate), op});
+  }
+
+  void finish(const Event& event) {
+    Client& client = clients_[event.txn];
+    Sent& sent = sent_[client.pending];
+    if (std::exchange(client.pending, none) + 1 < sent_.size()) sent.waitsUntil = sent_.size();
+    const Program& program = run_.plan.program;
+    const Statement& statement = run_.plan.statement(event.op);
+    if (event.kind == EventKind::Abort) sent.error = run_.setup.type->errorFor(*event.reasons.front().rule);
+    if (sent.error && statement.kind != StatementKind::Commit) failed_.push_back(event.txn);
+    if (event.kind == EventKind::Read) {
+      const bool isScan = program.names.items[statement.item].kind == ItemKind::Predicate;
+      sent.rows = isScan ? membersFound(run_.sim, event.firstEntry)
+                         : std::vector{std::to_string(*run_.sim.valueAt(event.firstEntry))};
+    }
+    for (uint32_t at = event.firstEntry; at < event.firstEntry + event.entryCount; ++at) {
+      const PlannedAccess& access = run_.plan[run_.sim.log()[at].access];
+      if (access.isWrite) {
+        client.copies.write(program, statement, access.item);
+      } else {
+        client.copies.read(program, access.item, run_.sim.valueAt(at));
+      }
+    }
+  }
+
+  /// An error frees the locks at once, but the client still has to end the transaction.
+  void rollBackFailed() {
+    for (TxnId txn : std::exchange(failed_, {})) sent_.push_back({txn, "ROLLBACK"});
+  }
+
+  const protocol::Run& run_;
+  const SqlText& text_;
+  IdVector<TxnId, Client> clients_;
+  std::vector<Sent> sent_;
+  std::vector<TxnId> failed_;
+};
+
+std::string expectation(const Sent& sent) {
+  std::string result;
+  if (sent.rows) result = "returns " + (sent.rows->empty() ? "no rows" : listed(*sent.rows));
+  if (sent.error) result = fmt::format("fails with {}: {}", sent.error->sqlstate, sent.error->message);
+  if (sent.waitsUntil == 0) return result;
+  return fmt::format("waits until statement {}{}", sent.waitsUntil, result.empty() ? "" : ", then " + result);
+}
+
+Json statementJson(const protocol::Run& run, const Sent& sent, size_t number) {
+  Json json = {{"number", number}, {"txn", run.sim.names()(sent.txn)}, {"sql", sent.sql + ";"}};
+  if (sent.op != noOp) json["position"] = run.sim.position(sent.op);
+  if (sent.waitsUntil != 0) json["waitsUntil"] = sent.waitsUntil;
+  if (sent.rows) json["rows"] = *sent.rows;
+  if (sent.error) json["error"] = errorJson(*sent.error);
+  if (const std::string expected = expectation(sent); !expected.empty()) json["expect"] = expected;
+  return json;
+}
+
+/// Each row that is left, as its key and value.
+std::vector<std::pair<std::string, int64_t>> finalRows(const Simulation& sim, const protocol::Schema& schema) {
+  const IdVector<ItemId, Value> values = finalValues(sim, finalVersions(sim));
+  std::vector<std::pair<std::string, int64_t>> rows;
+  for (ItemId row : schema.rows) {
+    if (values[row]) rows.emplace_back(sim.names()(row), *values[row]);
+  }
+  std::ranges::sort(rows);
+  return rows;
+}
+
+std::string scriptText(const protocol::Setup& setup, const Json& report) {
+  const auto text = [](const Json& json) { return json.get<std::string>(); };
+  std::string script = fmt::format(
+      "-- {}\n"
+      "-- Open one connection for each transaction, and send the statements in the order of their numbers.\n"
+      "-- If one waits, go on with the next.{}\n\n"
+      "-- First, on any connection:\n",
+      setup.name(),
+      setup.type->dialect == protocol::Dialect::Postgres
+          ? " Leave it a second or more, so that the server has looked for a deadlock."
+          : "");
+  for (const Json& sql : report["setup"]) script += text(sql) + "\n";
+  script += "\n";
+  for (const Json& statement : report["statements"]) {
+    script += fmt::format("/* {:>2} {} */ {}", statement["number"].get<int>(), text(statement["txn"]),
+                          text(statement["sql"]));
+    script += statement.contains("expect") ? " -- " + text(statement["expect"]) + "\n" : "\n";
+  }
+  return fmt::format("{}\n-- Last, on any connection:\n{} -- {}\n", script, text(report["final"]["sql"]),
+                     text(report["final"]["expect"]));
+}
+
+}  // namespace
+
+Json sqlJson(Program program, const protocol::Setup& setup) {
+  const protocol::Schema schema(program);
+  if (program.arrivals.size() > mostStatements || schema.predicates.size() > mostPredicates) {
+    throw InputError{"A script of SQL can have at most 20,000 statements and 60 predicates."};
+  }
+  fillInValues(program, schema);
+  const protocol::Run run(program, setup, none);
+  const SqlText text(program, schema, setup);
+
+  Json report = {{"protocol", setup.words()}, {"setup", Json::array()}, {"statements", Json::array()}};
+  for (const std::string& sql : text.setup()) report["setup"].push_back(sql + ";");
+  for (const Sent& sent : Clients(run, text).follow()) {
+    report["statements"].push_back(statementJson(run, sent, report["statements"].size() + 1));
+  }
+  Json values = Json::object();
+  std::vector<std::string> rows;
+  for (const auto& [key, value] : finalRows(run.sim, schema)) {
+    values[key] = value;
+    rows.push_back(fmt::format("{} = {}", key, value));
+  }
+  report["final"] = {{"sql", text.contents() + ";"}, {"values", values}, {"expect", expectation({.rows = rows})}};
+  report["script"] = scriptText(setup, report);
+  return report;
+}
+
+}  // namespace serialab::report

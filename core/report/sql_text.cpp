@@ -1,0 +1,167 @@
+#include "report/sql_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace serialab::report {
+namespace {
+
+constexpr std::string_view table = "serialab_items";
+constexpr size_t longestColumnName = 40;
+/// PostgreSQL's default `max_pred_locks_per_page`: reading more rows of a page than this marks the whole page as read.
+constexpr size_t mostRowsMarkedOnPage = 2;
+
+bool isPlainName(const std::string& name) {
+  const auto isPlain = [](unsigned char c) { return c == '_' || (c < 128 && std::isalnum(c) != 0); };
+  return name.size() <= longestColumnName && std::ranges::all_of(name, isPlain);
+}
+
+}  // namespace
+
+SqlText::SqlText(const Program& program, const protocol::Schema& schema, const protocol::Setup& setup)
+    : program_(program),
+      schema_(schema),
+      isMySql_(setup.type->dialect == protocol::Dialect::MySql),
+      level_(setup.type->options[0].choices[setup.choices[0]].name),
+      tracksReads_(!isMySql_ && level_ == "SERIALIZABLE") {}
+
+std::string SqlText::key(ItemId item) const {
+  std::string quoted = "'";
+  for (const char c : program_.names(item)) quoted.append(c == '\'' || (c == '\\' && isMySql_) ? 2 : 1, c);
+  return quoted + "'";
+}
+
+std::string SqlText::column(ItemId predicate) const {
+  const std::string& name = program_.names(predicate);
+  return isPlainName(name) ? "in_" + name : fmt::format("predicate_{}", indexOf(predicate));
+}
+
+std::vector<std::string> SqlText::setup() const {
+  std::vector<std::string> statements{fmt::format("DROP TABLE IF EXISTS {}", table), createTable()};
+  for (ItemId predicate : schema_.predicates) {
+    statements.push_back(fmt::format("CREATE INDEX serialab_{1} ON {0} ({1}, k)", table, column(predicate)));
+  }
+  if (std::string rows = insertRows(); !rows.empty()) statements.push_back(std::move(rows));
+  return statements;
+}
+
+std::string SqlText::createTable() const {
+  std::string columns =
+      fmt::format("k varchar(200) COLLATE {} PRIMARY KEY, v bigint NOT NULL", isMySql_ ? "utf8mb4_bin" : "\"C\"");
+  for (ItemId predicate : schema_.predicates) columns += fmt::format(", {} int", column(predicate));
+  if (tracksReads_ && schema_.rows.size() > mostRowsMarkedOnPage) {
+    return fmt::format("CREATE TABLE {} ({}, pad char(400) DEFAULT '') WITH (fillfactor = 10)", table, columns);
+  }
+  return fmt::format("CREATE TABLE {} ({}){}", table, columns, isMySql_ ? " ENGINE = InnoDB" : "");
+}
+
+std::string SqlText::insertRows() const {
+  std::string columns = "k, v";
+  std::string fence = "'', 0";
+  IdVector<ItemId, std::string> flags(program_.names.items.size());
+  for (ItemId predicate : schema_.predicates) {
+    columns += ", " + column(predicate);
+    fence += ", 0";
+    IdVector<ItemId, bool> isMember(flags.size());
+    for (ItemId entry : program_.memberships[predicate]) {
+      isMember[program_.names.items[entry].member] = program_.initial[entry] == 1;
+    }
+    for (ItemId row : schema_.rows) flags[row] += isMember[row] ? ", 1" : ", NULL";
+  }
+  std::string rows = isMySql_ && !schema_.predicates.empty() ? "(" + fence + ")" : "";
+  for (ItemId row : schema_.rows) {
+    if (schema_.isNew[row]) continue;
+    rows += fmt::format("{}({}, {}{})", rows.empty() ? "" : ", ", key(row), *program_.initial[row], flags[row]);
+  }
+  return rows.empty() ? "" : fmt::format("INSERT INTO {} ({}) VALUES {}", table, columns, rows);
+}
+
+std::vector<std::string> SqlText::begin() const {
+  if (isMySql_) return {"SET TRANSACTION ISOLATION LEVEL " + level_, "START TRANSACTION"};
+  std::vector<std::string> statements{"BEGIN ISOLATION LEVEL " + level_};
+  if (tracksReads_)
+    statements.insert(statements.end(), {"SET LOCAL enable_seqscan = off", "SET LOCAL enable_bitmapscan = off"});
+  return statements;
+}
+
+std::string SqlText::step(const Statement& statement, const Evaluate& evaluate) const {
+  if (statement.kind == StatementKind::Commit) return "COMMIT";
+  if (statement.kind == StatementKind::Abort) return "ROLLBACK";
+  return statement.writes() ? write(statement, evaluate) : read(statement) + (statement.forUpdate ? " FOR UPDATE" : "");
+}
+
+std::string SqlText::contents() const { return fmt::format("SELECT k, v FROM {} WHERE k <> '' ORDER BY k", table); }
+
+std::string SqlText::read(const Statement& statement) const {
+  if (program_.names.items[statement.item].kind != ItemKind::Predicate) {
+    return fmt::format("SELECT v FROM {} WHERE k = {}", table, key(statement.item));
+  }
+  const std::string name = column(statement.item);
+  const std::string hint = isMySql_ ? fmt::format(" FORCE INDEX (serialab_{})", name) : "";
+  return fmt::format("SELECT k FROM {}{} WHERE {} = 1 ORDER BY k", table, hint, name);
+}
+
+std::string SqlText::write(const Statement& statement, const Evaluate& evaluate) const {
+  const std::string row = key(statement.item);
+  std::string changes = statement.kind == StatementKind::Update ? formula(statement, evaluate)
+                                                                : std::to_string(evaluate(statement.value));
+  if (statement.membership != noItem) {
+    const std::string name = column(program_.names.items[statement.membership].predicate);
+    if (schema_.isNew[statement.item]) {
+      return fmt::format("INSERT INTO {} (k, v, {}) VALUES ({}, {}, 1)", table, name, row, changes);
+    }
+    changes += fmt::format(", {} = {}", name, statement.kind == StatementKind::Insert ? "1" : "NULL");
+  }
+  return fmt::format("UPDATE {} SET v = {} WHERE k = {}", table, changes, row);
+}
+
+std::string SqlText::formula(const Statement& statement, const Evaluate& evaluate) const {
+  /// The terms from `first` up to the next part. It has no text as long as it does not depend on the row.
+  struct Part {
+    size_t first;
+    std::string text;
+  };
+  const Expression& terms = statement.value;
+  std::vector<Part> stack;
+  size_t stop = 0;
+  const auto pop = [&] {
+    const Part part = std::move(stack.back());
+    stack.pop_back();
+    const size_t end = std::exchange(stop, part.first);
+    const std::string text =
+        part.text.empty() ? std::to_string(evaluate({terms.begin() + part.first, terms.begin() + end})) : part.text;
+    return part.first == 0 && end == terms.size()          ? text
+           : text.find_first_of(" -") == std::string::npos ? text
+                                                           : "(" + text + ")";
+  };
+  for (size_t at = 0; at < terms.size(); ++at) {
+    const Operator op = terms[at].op;
+    const size_t operands = op <= Operator::Count ? 0 : op <= Operator::Not ? 1 : 2;
+    if (operands == 0) {
+      stack.push_back({at, op == Operator::Name && terms[at].name == statement.item ? "v" : ""});
+    } else if (stack.back().text.empty() && stack[stack.size() - operands].text.empty()) {
+      stack.resize(stack.size() - operands + 1);
+    } else {
+      stop = at;
+      const std::string right = pop();
+      const std::string left = operands == 2 ? pop() : "";
+      stack.push_back({stop, applied(op, left, right)});
+    }
+  }
+  stop = terms.size();
+  return pop();
+}
+
+std::string SqlText::applied(Operator op, const std::string& left, const std::string& right) const {
+  const auto truth = [](const std::string& test) { return "CASE WHEN " + test + " THEN 1 ELSE 0 END"; };
+  if (op == Operator::Negate) return "-" + right;
+  if (op == Operator::Not) return truth(right + " = 0");
+  if (op >= Operator::And)
+    return truth(fmt::format("{} <> 0 {} {} <> 0", left, op == Operator::And ? "AND" : "OR", right));
+  const char* signs[] = {"+", "-", "*", isMySql_ ? "DIV" : "/", "<", "<=", ">", ">=", "=", "<>"};
+  const std::string text = fmt::format("{} {} {}", left, signs[indexOf(op) - indexOf(Operator::Add)], right);
+  return op <= Operator::Divide ? text : truth(text);
+}
+
+}  // namespace serialab::report

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "protocol/engine/schema.hpp"
+#include "protocol/registry.hpp"
+
+namespace serialab::report {
+
+/// The value of an expression in a transaction's own copies, which has to be known.
+using Evaluate = std::function<int64_t(const Expression&)>;
+
+/// The SQL for a program on the table of `Schema`, in the dialect and at the level of a protocol.
+class SqlText {
+ public:
+  /// The program and schema must outlive this.
+  SqlText(const Program& program, const protocol::Schema& schema, const protocol::Setup& setup);
+
+  /// Makes the table afresh. Every row that is there from the start must have an initial value.
+  std::vector<std::string> setup() const;
+  std::vector<std::string> begin() const;
+  std::string step(const Statement& statement, const Evaluate& evaluate) const;
+  /// Lists each item with its value, by name.
+  std::string contents() const;
+
+ private:
+  std::string key(ItemId item) const;
+  std::string column(ItemId predicate) const;
+  std::string createTable() const;
+  std::string insertRows() const;
+  std::string read(const Statement& statement) const;
+  std::string write(const Statement& statement, const Evaluate& evaluate) const;
+  /// The expression of an update, in which its item stands for the row's current value.
+  std::string formula(const Statement& statement, const Evaluate& evaluate) const;
+  std::string applied(Operator op, const std::string& left, const std::string& right) const;
+
+  const Program& program_;
+  const protocol::Schema& schema_;
+  bool isMySql_;
+  std::string level_;
+  /// PostgreSQL at SERIALIZABLE, whose conflicts depend on the query plan and on which rows share a page.
+  bool tracksReads_;
+};
+
+}  // namespace serialab::report
