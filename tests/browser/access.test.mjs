@@ -18,12 +18,14 @@ async function auditEveryView(page) {
   await audit(page, 'as written');
   await page.getByRole('tab', { name: 'Run a protocol' }).click();
   await audit(page, 'no protocol');
-  await page.getByLabel('Protocol', { exact: true }).selectOption('2pl');
+  await page.getByLabel('Protocol', { exact: true }).selectOption('postgres');
   await settled(page);
   await button(page, 'Previous event').click();
   await audit(page, 'run');
-  await openTab(page, 'Compare all');
-  await audit(page, 'comparison');
+  for (const tab of ['SQL', 'Compare all']) {
+    await openTab(page, tab);
+    await audit(page, tab);
+  }
   await enter(page, 'r1(');
   await settled(page, 'refused');
   await audit(page, 'error');

@@ -37,7 +37,7 @@ const laneHeight = 62;
 const chipHeight = 28;
 const gap = 9;
 /** With more moments than this, those in different lanes close up until they half overlap. */
-const maxSpacious = 8;
+const maxSpacious = 6;
 
 function place(moments: Moment[], start: number) {
   const lanes = [...new Set(moments.map(({ txn }) => txn))].sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
@@ -116,11 +116,13 @@ export function Timeline({ moments, arrows = [], played, focus, onPick }: Props)
   const end = start + placed.length;
   const byPosition = new Map(placed.map((chip) => [chip.moment.position, chip]));
 
-  // Sideways only: scrollIntoView would move the page as well.
+  // scrollIntoView would move the page as well.
   useLayoutEffect(() => {
     const scroller = root.current?.querySelector('.scroller');
     const chip = placed.find(({ index }) => index === inView);
-    if (scroller && chip) scroller.scrollLeft = (chip.x / width) * scroller.scrollWidth - scroller.clientWidth / 2;
+    if (!scroller || !chip) return;
+    const scale = scroller.scrollWidth / width;
+    scroller.scrollTo(chip.x * scale - scroller.clientWidth / 2, chip.y * scale - scroller.clientHeight / 2);
   }, [inView, width]);
 
   return (

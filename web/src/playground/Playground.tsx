@@ -119,13 +119,13 @@ function OpenView({ control, analysis, schedule, onSchedule }: Props & { onSched
   switch (view) {
     case 'check':
       return (
-        <Answered answer={answers.check} onRetry={retry}>
+        <Answered answer={answers.check} place={schedule} onRetry={retry}>
           {(report) => <CheckView report={report} chosen={schedule} onChoose={onSchedule} />}
         </Answered>
       );
     case 'run':
       return (
-        <Answered answer={answers.run} onRetry={retry}>
+        <Answered answer={answers.run} place={control.sheet.step} onRetry={retry}>
           {(report) => <RunView report={report} step={control.sheet.step} onStep={(step) => control.show({ step })} />}
         </Answered>
       );

@@ -5,9 +5,13 @@ const files = import.meta.glob<string>('../../examples/*/*.txt', { query: '?raw'
 export const titleOf = (text: string) =>
   /^title +(.+)/im.exec(text)?.[1] ?? /^(?!protocol|convention|#|\s*$).+/im.exec(text)?.[0] ?? text;
 
-export const examples = Object.entries(files).map(([path, text]) => {
+const all = Object.entries(files).map(([path, text]) => {
   const [group = '', file = ''] = path.split('/').slice(-2);
   return { id: file.replace('.txt', ''), group, title: titleOf(text), text };
 });
 
-export const firstText = examples.find(({ id }) => id === 'start-here')?.text ?? '';
+const first = all.filter(({ id }) => id === 'start-here');
+
+export const examples = [...new Set([...first, ...all])];
+
+export const firstText = examples[0]?.text ?? '';
