@@ -64,7 +64,7 @@ const laneY = (lane: number) => lane * laneHeight + 24;
 function Link({ from, to }: { from: Placed; to: Placed }) {
   const down = Math.sign(to.y - from.y);
   const start = { x: from.x + from.width / 2 - 3, y: from.y + down * (chipHeight / 2 - 2) };
-  const tip = { x: to.x - to.width / 4, y: to.y - down * (chipHeight / 2 + 3) };
+  const tip = { x: to.x, y: to.y - down * (chipHeight / 2 + 3) };
   const lean = Math.max(-14, Math.min(14, (tip.x - start.x) / 2));
   const behind = { x: tip.x - lean, y: tip.y - down * 16 };
   const path = `M${at(start)}C${at({ x: start.x + lean, y: start.y + down * 16 })} ${at(behind)} ${at(tip)}`;

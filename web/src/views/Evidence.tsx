@@ -72,11 +72,11 @@ function Witnesses({ property, steps }: { property: Property; steps: Step[] }) {
       )}
       {completions && (
         <>
-          <dt>Yes, if it ends so</dt>
+          <dt>Holds if completed as</dt>
           <dd>
             <Notation text={completions.holds} />
           </dd>
-          <dt>No, if it ends so</dt>
+          <dt>Fails if completed as</dt>
           <dd>
             <Notation text={completions.violated} />
           </dd>

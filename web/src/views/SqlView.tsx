@@ -42,6 +42,11 @@ export function SqlView({ report }: { report: SqlReport }) {
           ))}
         </DataTable>
         {more}
+        <h3>Afterwards</h3>
+        <pre>{report.final.sql}</pre>
+        <p class="hint">
+          <Prose text={report.final.expect} />
+        </p>
       </div>
     </div>
   );
