@@ -39,6 +39,10 @@ constexpr AnomalyInfo table[] = {
 };
 static_assert(std::size(table) == indexOf(AnomalyKind::LongFork) + 1);
 
+/// The axioms of the levels do not forbid a hazard, but a database that locks does (Berenson et al.).
+constexpr std::string_view whereLocksForbidHazard[] = {"at every SQL level", "from READ COMMITTED up",
+                                                       "from REPEATABLE READ up", "only at SERIALIZABLE"};
+
 std::string dependency(const Words& words, StepPair pair) {
   const TxnId first = words.txn(pair.first);
   const TxnId second = words.txn(pair.second);
@@ -123,6 +127,9 @@ Json anomalyJson(const Words& words, const check::Anomaly& anomaly) {
   for (StepId step : steps) txns.push_back(words.txn(step));
   std::ranges::sort(txns);
   txns.erase(std::ranges::unique(txns).begin(), txns.end());
+  std::string sentence = sentenceOf(words, anomaly);
+  if (isHazard(anomaly.kind))
+    sentence += words.say(" Locking prevents this {}.", whereLocksForbidHazard[indexOf(anomaly.kind)]);
   Json allowedBy = Json::array();
   for (uint32_t level = indexOf(ReadCommitted); info.allowedUpTo && level <= indexOf(*info.allowedUpTo); ++level) {
     allowedBy.push_back(infoOf(static_cast<Property>(level)).id);
@@ -131,7 +138,7 @@ Json anomalyJson(const Words& words, const check::Anomaly& anomaly) {
           {"name", info.name},
           {"code", info.code},
           {"hazard", isHazard(anomaly.kind)},
-          {"sentence", sentenceOf(words, anomaly)},
+          {"sentence", sentence},
           {"steps", words.positions(steps)},
           {"transactions", words.names(txns)},
           {"allowedBy", allowedBy}};
