@@ -5,6 +5,7 @@ import { CatalogContext, emptyCatalog, findProtocol } from '../lab/catalog';
 import { type Answer, useAnswer, useCatalog } from '../lab/useAnswer';
 import { HighlightScope } from '../ui/highlight';
 import { IconButton } from '../ui/Icon';
+import { lazy } from '../ui/lazy';
 import { classes } from '../ui/text';
 import { CheckView, schedulesOf } from '../views/CheckView';
 import { CompareView } from '../views/CompareView';
@@ -13,13 +14,16 @@ import { Headline } from '../views/Headline';
 import { RunView } from '../views/RunView';
 import { SqlView } from '../views/SqlView';
 import { Masthead } from './Masthead';
+import { moreViews } from './moreViews';
 import { Diagnostics, NotationHelp, ReadAs } from './Reading';
 import { Answered, Tabs, views } from './Results';
 import { Conventions, ProtocolCards, ProtocolPicker, ProtocolRule } from './Settings';
+import { useFiles } from './useFiles';
 import { type SheetControl, useSheet } from './useSheet';
 
 const fresh = <T,>({ status, report }: Answer<T>) => (status === 'fresh' ? report : undefined);
 const nothing: never[] = [];
+const lazyViews = moreViews.map((view) => ({ ...view, View: lazy(async () => (await view.load()).default) }));
 
 /** What the core says of the text, as far as the open view needs it. */
 function useAnalysis({ sheet }: SheetControl) {
@@ -31,7 +35,8 @@ function useAnalysis({ sheet }: SheetControl) {
   const outline = useAnswer('outline', question);
   const settings = outline.report?.settings ?? {};
   const protocol = findProtocol(catalog, settings.protocol);
-  const view = views.find((name) => name === sheet.view) ?? (settings.protocol ? 'run' : 'check');
+  const more = lazyViews.find(({ id }) => id === sheet.view);
+  const view = views.find((name) => name === sheet.view) ?? (settings.protocol && !more ? 'run' : 'check');
   const possible = { check: true, run: !!settings.protocol, compare: true, sql: !!protocol?.entry.hasSql };
   const wanted = (name: typeof view) => view === name && possible[name] && !blank;
   const answers = {
@@ -40,7 +45,18 @@ function useAnalysis({ sheet }: SheetControl) {
     sql: useAnswer('sql', question, wanted('sql')),
     check: useAnswer('check', question, !blank && !wanted('run')),
   };
-  return { catalog, blank, outline, settings, protocol, view, possible, answers, retry: () => setAttempt(attempt + 1) };
+  return {
+    catalog,
+    blank,
+    outline,
+    settings,
+    protocol,
+    more,
+    view,
+    possible,
+    answers,
+    retry: () => setAttempt(attempt + 1),
+  };
 }
 
 interface Props {
@@ -51,7 +67,7 @@ interface Props {
 }
 
 function Desk({ control, analysis, schedule }: Props) {
-  const { blank, outline, protocol, view, possible, answers } = analysis;
+  const { blank, outline, protocol, more, view, possible, answers } = analysis;
   const editor = useRef<EditorHandle>(null);
   const answer = possible[view] ? answers[view] : answers.check;
   const diagnostics = blank ? nothing : answer.diagnostics;
@@ -59,7 +75,8 @@ function Desk({ control, analysis, schedule }: Props) {
   const written = check && ((view === 'check' && schedulesOf(check)[schedule]) || check).steps;
   const steps: Arrival[] | undefined = (view === 'run' && fresh(answers.run)?.arrivals) || written;
   const plain = outline.report?.plain;
-  const pick = (value: string) => control.set('protocol', value, view === 'sql' ? view : value ? 'run' : 'check');
+  const pick = (value: string) =>
+    control.set('protocol', value, more?.id ?? (view === 'sql' ? view : value ? 'run' : 'check'));
   return (
     <section class="desk" aria-label="Schedule and settings">
       <Editor
@@ -164,21 +181,27 @@ export function Playground({ link }: { link?: OpenedLink }) {
   const analysis = useAnalysis(control);
   const [schedule, setSchedule] = useState(0);
   const { text, step } = control.sheet;
-  const { view } = analysis;
+  const { dropped } = useFiles(control);
+  const { more } = analysis;
+  const view = more?.id ?? analysis.view;
   const props = { control, analysis, schedule };
   return (
     <CatalogContext.Provider value={analysis.catalog}>
       <SettingContext.Provider value={control.set}>
         <HighlightScope subject={`${view} ${schedule} ${text}`}>
           <Masthead state={{ text, view: control.sheet.view, step }} onOpen={control.open} />
-          <main class="playground">
+          <main class={classes('playground', more?.wide && 'wide')}>
             <MessageBar control={control} />
             <div class="side">
               <Desk {...props} />
               <Reference {...props} />
             </div>
             <Tabs open={view} onOpen={(view) => control.show({ view })}>
-              <OpenView key={view} {...props} onSchedule={setSchedule} />
+              {more ? (
+                <more.View text={text} onOpen={control.open} file={dropped?.view === view ? dropped.file : undefined} />
+              ) : (
+                <OpenView key={view} {...props} onSchedule={setSchedule} />
+              )}
             </Tabs>
           </main>
         </HighlightScope>

@@ -2,26 +2,33 @@ import type { ComponentChildren } from 'preact';
 import { useErrorBoundary, useLayoutEffect, useMemo } from 'preact/hooks';
 import type { Answer } from '../lab/useAnswer';
 import { classes } from '../ui/text';
+import { moreViews } from './moreViews';
 
 /** Links hold these names, so they stay. Each is also the call that the view shows. */
 export const views = ['check', 'run', 'compare', 'sql'] as const;
-export type View = (typeof views)[number];
 
-const labels: Record<View, string> = { check: 'As written', run: 'Run a protocol', compare: 'Compare all', sql: 'SQL' };
+const labels: Record<string, string> = {
+  check: 'As written',
+  run: 'Run a protocol',
+  compare: 'Compare all',
+  sql: 'SQL',
+  ...Object.fromEntries(moreViews.map(({ id, tab }) => [id, tab])),
+};
+const tabs = Object.keys(labels);
 
 export function Tabs({
   open,
   onOpen,
   children,
 }: {
-  open: View;
-  onOpen(view: View): void;
+  open: string;
+  onOpen(view: string): void;
   children: ComponentChildren;
 }) {
   function onKeyDown(event: KeyboardEvent) {
-    const index = views.indexOf(open);
-    const target = { ArrowLeft: index - 1, ArrowRight: (index + 1) % views.length, Home: 0, End: -1 }[event.key];
-    const next = target === undefined ? undefined : views.at(target);
+    const index = tabs.indexOf(open);
+    const target = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+    const next = target === undefined ? undefined : tabs.at(target);
     if (!next) return;
     event.preventDefault();
     onOpen(next);
@@ -30,7 +37,7 @@ export function Tabs({
   return (
     <div class="results">
       <div class="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
-        {views.map((view) => (
+        {tabs.map((view) => (
           <button
             key={view}
             id={`tab-${view}`}

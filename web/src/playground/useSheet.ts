@@ -75,15 +75,16 @@ export function useSheet(link: OpenedLink | undefined) {
     change({ message: undefined, ...opened(now.current.sheet, sheet, what) });
   }
 
+  const refuse = (text: string) => change({ message: { text, isError: true } });
+
   /** Sets the line for `protocol` or a convention, and may open a view with it. */
   async function set(name: string, value: string, view = now.current.sheet.view): Promise<void> {
     const { text } = now.current.sheet;
-    const refuse = (reason = '') =>
-      change({ message: { text: `The ${name} line could not be set. ${reason}`, isError: true } });
-    const result = await ask('withSetting', [text, { name, value }]).catch((error: Error) => refuse(error.message));
+    const fail = (reason = '') => refuse(`The ${name} line could not be set. ${reason}`);
+    const result = await ask('withSetting', [text, { name, value }]).catch((error: Error) => fail(error.message));
     if (text !== now.current.sheet.text) return set(name, value, view);
     if (result?.ok) edit(result.text, view);
-    else if (result) refuse(result.diagnostics[0]?.message);
+    else if (result) fail(result.diagnostics[0]?.message);
   }
 
   return {
@@ -93,6 +94,7 @@ export function useSheet(link: OpenedLink | undefined) {
     open,
     set,
     show: (place: Pick<Sheet, 'view' | 'step'>) => change({ sheet: { ...now.current.sheet, ...place } }),
+    refuse,
     dismiss: () => change({ message: undefined }),
     undo() {
       forgetLink();

@@ -1,0 +1,24 @@
+// Tabs whose code is fetched only when they are opened. Links hold their ids, so an id never changes.
+import type { ComponentType } from 'preact';
+import type { LinkState } from 'serialab';
+
+export interface ViewProps {
+  /** The text in the editor. */
+  text: string;
+  /** Opens a text in the editor, with Undo. `what` ends the sentence "Opened …". */
+  onOpen(state: LinkState, what: string): void;
+  /** The last file dropped on the page, if this view takes it. */
+  file?: File;
+}
+
+export interface MoreView {
+  id: string;
+  tab: string;
+  load(): Promise<{ default: ComponentType<ViewProps> }>;
+  /** It has no use for the editor, and gets the whole width. */
+  wide?: boolean;
+  /** Whether a dropped file is for this view. A file that no view takes opens in the editor. */
+  takes?(file: File): boolean | Promise<boolean>;
+}
+
+export const moreViews: MoreView[] = [];

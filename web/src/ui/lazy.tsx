@@ -1,0 +1,38 @@
+import type { ComponentType } from 'preact';
+import { useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
+
+/** A component whose code is fetched when it is first shown. If it fails, the rest of the page carries on. */
+export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+  let Loaded: ComponentType<Props> | undefined;
+  return (props) => {
+    const [status, setStatus] = useState<'loading' | 'loaded' | 'failed'>('loading');
+    const [error, reset] = useErrorBoundary();
+    useLayoutEffect(() => {
+      if (Loaded) return;
+      load().then(
+        (component) => {
+          Loaded = component;
+          setStatus('loaded');
+        },
+        () => setStatus('failed'),
+      );
+    }, []);
+    if (error) {
+      return (
+        <p class="banner" role="alert">
+          This could not be drawn. Your text is safe.
+          <button type="button" onClick={reset}>
+            Try again
+          </button>
+        </p>
+      );
+    }
+    if (Loaded) return <Loaded {...props} />;
+    if (status === 'loading') return <div aria-busy="true" />;
+    return (
+      <p class="banner" role="alert">
+        This part of the page could not be loaded. Check your connection, and reload the page.
+      </p>
+    );
+  };
+}
