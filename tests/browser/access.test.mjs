@@ -1,15 +1,17 @@
 import assert from 'node:assert/strict';
-import { AxeBuilder } from '@axe-core/playwright';
-import { button, editor, enter, hasVerdict, openTab, settled, siteTests, story, textLink, unfoldAll } from './site.mjs';
-
-async function audit(page, state) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  assert.deepEqual(
-    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${state}: ${id}: ${html}`)),
-    [],
-  );
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} is too wide`);
-}
+import {
+  audit,
+  button,
+  editor,
+  enter,
+  hasVerdict,
+  openTab,
+  settled,
+  siteTests,
+  story,
+  textLink,
+  unfoldAll,
+} from './site.mjs';
 
 async function auditEveryView(page) {
   await settled(page);

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
 import { preview } from 'vite';
 
@@ -35,9 +36,18 @@ export async function unfoldAll(page) {
   while (await closed.count()) await closed.first().click();
 }
 
+export async function audit(page, state) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${state}: ${id}: ${html}`)),
+    [],
+  );
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} is too wide`);
+}
+
 /**
  * Runs a file's tests, each of which gets `visit(hash, options)`. A test also fails on an uncaught error, a breach
- * of the content security policy, or a request that leaves the site.
+ * of the content security policy, or a request that leaves the site and `options.origins`.
  */
 export async function siteTests(tests) {
   assert.ok(process.env.CHROMIUM, 'Set CHROMIUM to the path of a Chromium, or use `npm run test:browser`.');
@@ -53,13 +63,14 @@ export async function siteTests(tests) {
 
   async function run(t, body) {
     const faults = [];
-    async function visit(hash = '', { prepare, mayThrow, ...options } = {}) {
+    async function visit(hash = '', { prepare, mayThrow, origins = [], ...options } = {}) {
       const permissions = ['clipboard-read', 'clipboard-write'];
       const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, permissions, ...options });
       t.after(() => context.close());
       context.on('weberror', (error) => mayThrow || faults.push(String(error.error())));
       context.on('console', (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
-      context.on('request', (request) => request.url().startsWith(site) || faults.push(request.url()));
+      const isAllowed = (url) => [site, 'blob:', 'data:', ...origins].some((prefix) => url.startsWith(prefix));
+      context.on('request', (request) => isAllowed(request.url()) || faults.push(request.url()));
       context.setDefaultTimeout(20_000);
       await prepare?.(context);
       const page = await context.newPage();

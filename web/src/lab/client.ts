@@ -3,6 +3,7 @@
 import { type Remote, wrap } from 'comlink';
 import type { Lab } from 'serialab';
 import type { Service } from './worker';
+import workerUrl from './worker.ts?worker&url';
 
 /** How long, in milliseconds, an unwanted call may go on. Most end sooner than a new worker would start. */
 const grace = 300;
@@ -15,6 +16,13 @@ interface Connection {
   service: Remote<Service>;
   crashed: Promise<never>;
 }
+
+/** A worker must start from the page's own origin, which for an embed is not the script's. */
+function ownOrigin(script: URL): URL | string {
+  if (script.origin === location.origin) return script;
+  return URL.createObjectURL(new Blob([`import ${JSON.stringify(script.href)}`], { type: 'text/javascript' }));
+}
+const workerScript = ownOrigin(new URL(workerUrl, location.href));
 
 class TimeLimit extends Error {}
 
@@ -49,7 +57,7 @@ async function reply<T>({ crashed }: Connection, work: Promise<T>, limit: number
 async function liveConnection(): Promise<Connection> {
   if (connection) await reply(connection, connection.service.ready(), pingLimit).catch(() => {});
   if (connection) return connection;
-  const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+  const worker = new Worker(workerScript, { type: 'module' });
   const crashed = new Promise<never>((_, reject) => worker.addEventListener('error', reject));
   const fresh = { worker, service: wrap<Service>(worker), crashed };
   connection = fresh;

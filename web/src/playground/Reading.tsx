@@ -1,31 +1,7 @@
-// How the text was read, or why it could not be.
+// How the text was read, and how to write one.
 import { Fragment } from 'preact';
-import type { Diagnostic, Span } from 'serialab';
-import { Fold, useFirst } from '../ui/layout';
-import { Notation, Prose } from '../ui/text';
-
-export function Diagnostics({ diagnostics, onSelect }: { diagnostics: Diagnostic[]; onSelect(span: Span): void }) {
-  const [shown, more] = useFirst(diagnostics, 4);
-  return (
-    <div class="diagnostics" role="status">
-      {shown.map((diagnostic, index) => (
-        <p key={index} class={diagnostic.severity}>
-          {diagnostic.severity === 'error' ? (
-            <>
-              <button type="button" class="link" onClick={() => onSelect(diagnostic)}>
-                Line {diagnostic.line}, column {diagnostic.column}
-              </button>
-              : {diagnostic.message}
-            </>
-          ) : (
-            <Prose text={diagnostic.message} />
-          )}
-        </p>
-      ))}
-      {more}
-    </div>
-  );
-}
+import { Fold } from '../ui/layout';
+import { Notation } from '../ui/text';
 
 export const ReadAs = ({ plain, onRewrite }: { plain: string; onRewrite(): void }) => (
   <div class="read-as">

@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { readLink } from '../../../wasm/src/link';
+import '../styles/fonts.css';
 import '../styles/tokens.css';
 import '../styles/base.css';
 import '../styles/figures.css';

@@ -1,55 +1,16 @@
 import type { ComponentChildren } from 'preact';
-import type { CheckReport, ScheduleReport, Verdict } from 'serialab';
+import type { CheckReport, ScheduleReport } from 'serialab';
 import { ClassPicture } from '../figures/ClassPicture';
-import { usePointAt } from '../ui/highlight';
-import { Mark, verdictWords } from '../ui/Icon';
-import { Fold, Section, Switch, useFirst } from '../ui/layout';
-import { clip, Prose, plural } from '../ui/text';
+import { Fold, Section, Switch } from '../ui/layout';
+import { clip, plural } from '../ui/text';
 import { Anomalies } from './Anomalies';
 import { CertificateView, ChainCover, EquivalenceView } from './CvRules';
-import { Proof, Remarks } from './Evidence';
 import { Figures } from './Figures';
+import { Comparisons, Findings } from './Findings';
 import { Headline } from './Headline';
+import { Reason } from './Reason';
 import { SwapsView } from './SwapsView';
 import { Verdicts } from './Verdicts';
-
-function Findings({ findings }: { findings: { id: string; name: string; verdict: Verdict; reason: string }[] }) {
-  return (
-    <ul class="lines">
-      {findings.map(({ id, name, verdict, reason }) => (
-        <li key={id} class="marked-line">
-          <Mark verdict={verdict} />
-          <span>
-            <b>
-              {name}: {verdictWords[verdict]}.
-            </b>{' '}
-            <Prose text={reason} />
-          </span>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-/** The headline's reason, with the argument behind it on demand. */
-export function Reason({ report: { headline, properties } }: { report: ScheduleReport }) {
-  const pointAt = usePointAt();
-  if (!headline) return null;
-  const property = properties[headline.property];
-  return (
-    <>
-      <p class="reason" {...pointAt({ steps: property?.steps })}>
-        <Prose text={headline.reason} />
-      </p>
-      <Remarks remarks={property?.remarks} />
-      {!!property?.proof.length && (
-        <Fold small title="The argument, line by line">
-          <Proof lines={property.proof} />
-        </Fold>
-      )}
-    </>
-  );
-}
 
 /** What lies below the verdicts, for those who want it. */
 export function Depths({ report }: { report: ScheduleReport }) {
@@ -100,20 +61,6 @@ export function GivenOrder({
       {children}
       <CertificateView certificate={certificate} />
     </Section>
-  );
-}
-
-function Comparisons({ comparisons = [] }: Pick<CheckReport, 'comparisons'>) {
-  const [shown, more] = useFirst(comparisons, 6);
-  return (
-    <>
-      {shown.map(({ first, second, equivalences }, index) => (
-        <Section key={index} title={`${first} and ${second} compared`}>
-          <Findings findings={equivalences} />
-        </Section>
-      ))}
-      {more}
-    </>
   );
 }
 

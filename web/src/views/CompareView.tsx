@@ -5,7 +5,7 @@ import { Mark, verdictWords } from '../ui/Icon';
 import { DataTable } from '../ui/layout';
 import { Prose, Txns } from '../ui/text';
 import { Headline } from './Headline';
-import { Invariants } from './RunView';
+import { Invariants } from './Outcome';
 
 type Row = CompareReport['rows'][number];
 

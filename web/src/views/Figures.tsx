@@ -11,7 +11,7 @@ function moment({ txn, kind, text, position, source, value }: Step): Moment {
 }
 
 /** The timeline, and beside it the graph whose cycle it marks. */
-export function Figures({ report }: { report: ScheduleReport }) {
+export function Figures({ report, only }: { report: ScheduleReport; only?: 'timeline' | 'graph' }) {
   const [wanted, setWanted] = useState(0);
   const graphs = [
     { short: 'Precedence', name: 'Precedence graph', graph: report.precedenceGraph },
@@ -23,16 +23,20 @@ export function Figures({ report }: { report: ScheduleReport }) {
   if (report.steps.length === 0) return null;
   return (
     <div class="figures card">
-      <figure>
-        <figcaption>
-          Timeline
-          {report.stepCount > report.steps.length &&
-            `: the first ${count(report.steps.length)} of ${count(report.stepCount)} steps`}
-        </figcaption>
-        <Timeline moments={report.steps.map(moment)} arrows={arrows} />
-        {arrows.some((steps) => steps.length > 1) && <p class="hint">The arrows join the steps that make the cycle.</p>}
-      </figure>
-      {shown && (
+      {(only !== 'graph' || !shown) && (
+        <figure>
+          <figcaption>
+            Timeline
+            {report.stepCount > report.steps.length &&
+              `: the first ${count(report.steps.length)} of ${count(report.stepCount)} steps`}
+          </figcaption>
+          <Timeline moments={report.steps.map(moment)} arrows={arrows} />
+          {arrows.some((steps) => steps.length > 1) && (
+            <p class="hint">The arrows join the steps that make the cycle.</p>
+          )}
+        </figure>
+      )}
+      {shown && only !== 'timeline' && (
         <figure>
           <figcaption>
             {graphs.length === 1 ? shown.name : 'Graph'}

@@ -1,122 +1,21 @@
-import { useContext } from 'preact/hooks';
-import type { RunReport, TxnOutcome } from 'serialab';
-import { CatalogContext, findProtocol } from '../lab/catalog';
-import { usePointAt } from '../ui/highlight';
-import { Mark, verdictOf } from '../ui/Icon';
-import { DataTable, Section, useFirst } from '../ui/layout';
-import { clip, Prose, Txn, Txns } from '../ui/text';
+import type { RunReport } from 'serialab';
+import { Section } from '../ui/layout';
+import { Prose } from '../ui/text';
 import { Anomalies } from './Anomalies';
-import { Depths, GivenOrder, Reason } from './CheckView';
+import { Depths, GivenOrder } from './CheckView';
 import { Figures } from './Figures';
-import { Headline } from './Headline';
+import { Outcomes, RunHeadline, useProtocolName } from './Outcome';
+import { Reason } from './Reason';
 import { type Playback, Trace } from './Trace';
 import { Verdicts } from './Verdicts';
 
-export const Invariants = ({ invariants }: Pick<RunReport, 'invariants'>) => (
-  <>
-    {invariants.map(({ text, holds }, index) => (
-      <span key={index} class="marked-line">
-        <Mark verdict={verdictOf(holds)} />
-        <span>
-          <code>{clip(text, 200)}</code> {holds ? 'holds' : 'is broken'}
-        </span>
-      </span>
-    ))}
-  </>
-);
-
-function OutcomeRow({ txn, outcome }: { txn: string; outcome: TxnOutcome }) {
-  const pointAt = usePointAt();
-  const { explanation, error, attempts, shown, reads } = outcome;
-  return (
-    <tr data-txn={txn} data-outcome={outcome.outcome} {...pointAt({ txns: [txn] })}>
-      <th scope="row">
-        <Txn name={txn} />
-      </th>
-      <td>
-        <span class="marked-line">
-          <Mark verdict={verdictOf(outcome.outcome === 'committed')} />
-          <b>{outcome.outcome}</b>
-        </span>
-        {explanation && (
-          <div>
-            <Prose text={explanation} />
-          </div>
-        )}
-        {error && (
-          <div>
-            <samp>
-              {error.message} (SQLSTATE {error.sqlstate})
-            </samp>
-          </div>
-        )}
-        {attempts > 1 && <div>It takes {attempts} attempts.</div>}
-        {reads.length > 0 && (
-          <div>
-            It reads from <Txns names={reads} />.
-          </div>
-        )}
-        {shown.length > 0 && (
-          <div>
-            It shows <b>{clip(shown.map((value) => value ?? 'an unknown value').join(', '), 300)}</b>.
-          </div>
-        )}
-      </td>
-    </tr>
-  );
-}
-
-function Outcomes({ report: { transactions, final, finalValues } }: { report: RunReport }) {
-  const [txns, moreTxns] = useFirst(Object.entries(transactions), 12);
-  const [items, moreItems] = useFirst(Object.entries(final), 12);
-  return (
-    <Section title="How it ends">
-      <DataTable label="Outcomes" columns={['Who', 'Outcome']}>
-        {txns.map(([txn, outcome]) => (
-          <OutcomeRow key={txn} txn={txn} outcome={outcome} />
-        ))}
-      </DataTable>
-      {moreTxns}
-      <p class="row finals">
-        {items.length > 0 && <span class="hint">Final state</span>}
-        {items.map(([item, writer]) => (
-          <span key={item}>
-            <code>{Object.hasOwn(finalValues, item) ? `${item} = ${finalValues[item]}` : item}</code> from{' '}
-            <Txn name={writer} />
-          </span>
-        ))}
-        {moreItems}
-      </p>
-    </Section>
-  );
-}
-
 /** What a protocol does with a schedule, and the verdicts on the history that results. */
 export function RunView({ report, ...playback }: { report: RunReport } & Playback) {
-  const name = findProtocol(useContext(CatalogContext), report.protocol)?.name ?? report.protocol;
+  const name = useProtocolName(report);
   const { check, orderReason } = report;
-  const { headline } = check;
-  const cause = Object.values(report.transactions).find(({ failedAt }) => failedAt !== undefined)?.explanation;
   return (
     <div data-subject="result">
-      <Headline subject={`Run under ${name}`} title={report.summary}>
-        {cause && cause !== report.trace.at(-1)?.text && (
-          <p class="reason">
-            <Prose text={cause} />
-          </p>
-        )}
-        <p class="row outcome">
-          {headline && (
-            <span class="marked-line">
-              <Mark verdict={headline.verdict} />
-              <span>
-                The result: <b>{headline.title}</b>
-              </span>
-            </span>
-          )}
-          <Invariants invariants={report.invariants} />
-        </p>
-      </Headline>
+      <RunHeadline report={report} />
       <Trace report={report} {...playback} />
       <Outcomes report={report} />
       <Section title="The history that results" hint={`What took effect under ${name}, not what was written`}>
