@@ -16,7 +16,8 @@ module(check order)
 module(verify model)
 module(sim program graph)
 module(protocol sim)
-module(report notation check protocol)
+module(explore check protocol)
+module(report notation check protocol explore)
 module(api report verify)
 
 # Wording and JSON are most of the code and little of the time, and a page has to download them.

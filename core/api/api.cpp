@@ -8,8 +8,9 @@ namespace serialab::api {
 namespace {
 
 constexpr std::pair<std::string_view, Json (*)(Request&)> calls[] = {
-    {"check", check},     {"run", run},         {"compare", compare},         {"sql", sql},
-    {"outline", outline}, {"catalog", catalog}, {"withSetting", withSetting},
+    {"check", check},           {"run", run},         {"compare", compare},         {"sql", sql},
+    {"outline", outline},       {"catalog", catalog}, {"withSetting", withSetting}, {"explore", explore},
+    {"verify", verifyProtocol}, {"rates", rates},     {"generate", generate},
 };
 
 Json dispatch(std::string_view name, Request& request) {
@@ -23,8 +24,8 @@ Json refusal(const Request& request, const InputError& error) {
   return {{"ok", false}, {"diagnostics", Json::array({request.locator.error(error)})}};
 }
 
-Json answer(const std::string& name, const std::string& input, const std::string& options) {
-  Request request{.text = input, .locator = report::Locator(input)};
+Json answer(const std::string& name, const std::string& input, const std::string& options, const Progress& progress) {
+  Request request{.text = input, .locator = report::Locator(input), .progress = progress};
   try {
     request.options = Json::parse(options);
     Json result = dispatch(name, request);
@@ -42,8 +43,9 @@ Json answer(const std::string& name, const std::string& input, const std::string
 
 }  // namespace
 
-std::string call(const std::string& name, const std::string& input, const std::string& options) {
-  return answer(name, input, options).dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string call(const std::string& name, const std::string& input, const std::string& options,
+                 const Progress& progress) {
+  return answer(name, input, options, progress).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace serialab::api

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/progress.hpp"
+#include "model/property.hpp"
 #include "program/as_written.hpp"
 #include "report/json.hpp"
 #include "report/locator.hpp"
@@ -12,12 +14,17 @@ struct Request {
   Json options;
   report::Locator locator;
   std::vector<Notice> notices;
+  Progress progress;
 };
 
 Json check(Request& request);
 Json run(Request& request);
 Json compare(Request& request);
 Json sql(Request& request);
+Json explore(Request& request);
+Json verifyProtocol(Request& request);
+Json rates(Request& request);
+Json generate(Request& request);
 Json outline(Request& request);
 Json withSetting(Request& request);
 Json catalog(Request& request);
@@ -25,6 +32,9 @@ Json catalog(Request& request);
 /// The catalog's parts.
 Json protocolCatalog();
 Json conventionCatalog();
+
+/// Throws InputError, with a suggestion, if there is none.
+Property propertyNamed(const std::string& id);
 
 /// Throws InputError if the program's `protocol` line names no protocol.
 void requireKnownProtocol(const Program& program);

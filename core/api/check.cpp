@@ -16,18 +16,6 @@ constexpr uint32_t mostStepsListed = 5000;
 
 using Only = std::optional<std::vector<Property>>;
 
-Property propertyNamed(const std::string& id) {
-  std::vector<std::string_view> ids;
-  for (const report::PropertyInfo& info : report::properties()) {
-    if (info.id == id) return info.property;
-    ids.push_back(info.id);
-  }
-  const auto closest = closestWord(id, ids);
-  throw InputError{"There is no property “" + id + "”. " +
-                   (closest ? "Did you mean " + std::string(*closest) + "?"
-                            : "The properties are " + report::listed({ids.begin(), ids.end()}, ids.size()) + ".")};
-}
-
 Only onlyOption(const Json& options) {
   if (options.value("only", Json()).is_null()) return std::nullopt;
   std::vector<Property> only;
@@ -196,6 +184,18 @@ Json checkRun(const Request& request, const Program& program, const Execution& e
       std::nullopt, protocolOrder ? GivenOrder{*protocolOrder, report::Origin::Protocol} : proposedOrder(program));
   if (const std::optional<Program> replay = history.asProgram()) result["normalized"] = notation::print(*replay);
   return result;
+}
+
+Property propertyNamed(const std::string& id) {
+  std::vector<std::string_view> ids;
+  for (const report::PropertyInfo& info : report::properties()) {
+    if (info.id == id) return info.property;
+    ids.push_back(info.id);
+  }
+  const auto closest = closestWord(id, ids);
+  throw InputError{"There is no property “" + id + "”. " +
+                   (closest ? "Did you mean " + std::string(*closest) + "?"
+                            : "The properties are " + report::listed({ids.begin(), ids.end()}, ids.size()) + ".")};
 }
 
 Json catalog(Request& /*request*/) {

@@ -2,6 +2,7 @@
 
 #include "notation/notation.hpp"
 #include "report/anomalies.hpp"
+#include "report/explore_words.hpp"
 #include "report/properties.hpp"
 #include "report/run_json.hpp"
 #include "report/sql_script.hpp"
@@ -52,10 +53,7 @@ Program withAbandonedAttempts(const sim::Plan& plan, const sim::Outcome& outcome
     Statement& write = program.transactions[standIn].emplace_back(plan.statement(op));
     if (write.kind == StatementKind::Update) write.kind = StatementKind::Write;
   }
-  auto& timestamps = program.conventions.givenTimestamps;
-  while (!timestamps.empty() && timestamps.size() < program.transactions.size()) {
-    timestamps.add(std::ranges::max(timestamps) + 1);
-  }
+  program.conventions = sim::conventionsFor(program.names, program.conventions);
   return program;
 }
 
@@ -131,8 +129,17 @@ Json run(Request& request) {
   if (!setup.runsAsWritten()) program = withStatedInitialValues(std::move(program));
   noticeWhatIsIgnored(request, program, !setup.runsAsWritten());
   const protocol::Run run(program, setup, report::mostListedInRun);
-  const std::optional<sim::Order> order = run.sim.protocol().order(run.sim);
+  std::optional<sim::Order> order = run.sim.protocol().order(run.sim);
+  if (const protocol::Flaw* flaw = setup.flaw()) {
+    request.notices.push_back(
+        {"This protocol is broken on purpose. " + std::string(flaw->change), program.protocolSpan});
+  }
+  if (order && !order->cycle.empty()) {
+    request.notices.push_back({report::noOrderText(program.names, order->cycle), program.protocolSpan});
+    order.reset();
+  }
   Json result = report::runJson(run, order, request.locator);
+  if (order && setup.flaw() && setup.flaw()->namesOrder) result["orderReason"] = setup.flaw()->change;
   result["check"] = checkOutcome(request, run, order);
   return result;
 }

@@ -21,6 +21,7 @@ namespace serialab::protocol {
 namespace {
 
 enum class Check : uint8_t { Full, NoWaw, NoReorder };
+enum class Broken : uint8_t { No, UncheckedReads, LastWins, FirstWins };
 
 constexpr Rule awaitsBatch{"{0} has finished executing. Whether it commits is decided when batch {1} ends."};
 constexpr Rule batchEnds{"Batch {1} ends, and the reads and writes of {group} are reserved."};
@@ -34,7 +35,11 @@ constexpr Rule reordered{"It has RAW, since {1} writes {2}, but no WAR, so it mo
 class Aria final : public Versioned {
  public:
   Aria(const Plan& plan, const Choices& choices)
-      : Versioned(plan), reservations_(plan.itemCount()), members_(plan.txns.size()), check_{choices[0]} {}
+      : Versioned(plan),
+        reservations_(plan.itemCount()),
+        members_(plan.txns.size()),
+        check_{choices[0]},
+        broken_{flawIn(choices)} {}
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
   Traits traits() const override { return {.buffersWrites = true, .retriesAtOnce = true}; }
 
@@ -51,7 +56,7 @@ class Aria final : public Versioned {
   }
 
   void end(Simulation& sim, TxnId txn) override {
-    Versioned::end(sim, txn);
+    if (broken_ < Broken::LastWins) Versioned::end(sim, txn);
     if (sim[txn].abortRequested) --executing_;
   }
 
@@ -61,6 +66,14 @@ class Aria final : public Versioned {
   }
 
   std::optional<Order> order(const Simulation& sim) const override { return Order::total(sim.commits()); }
+
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeVersions(sim, key);
+    key.addList(batch_);
+    key.add(hasNewcomer_);
+    return true;
+  }
+  bool mayWait(const Simulation&, OpId) const override { return false; }
 
   std::vector<Table> tables(const Simulation& sim) const override {
     const Names& names = sim.names();
@@ -100,12 +113,13 @@ class Aria final : public Versioned {
     for (auto txn = batch.rbegin(); txn != batch.rend(); ++txn) {
       const ItemId raw = members_[*txn].raw;
       if (raw == noItem || defeat(*txn)) continue;
-      sim.explain(*txn, reordered, reservations_[raw].writer, raw);
+      if (members_[*txn].war == noItem) sim.explain(*txn, reordered, reservations_[raw].writer, raw);
       sim.commit(*txn);
     }
     for (TxnId txn : batch) {
       if (members_[txn].raw == noItem && !defeat(txn)) sim.commit(txn);
     }
+    if (broken_ >= Broken::LastWins) installByMember(sim, batch);
     for (TxnId txn : batch) {
       if (std::optional<Reason> reason = defeat(txn)) sim.abort(txn, std::move(*reason));
     }
@@ -115,6 +129,12 @@ class Aria final : public Versioned {
     }
     ++batchNumber_;
     hasNewcomer_ = false;
+  }
+
+  /// The tempting mistake: the value that survives goes by place in the batch, and not by the order.
+  void installByMember(Simulation& sim, std::vector<TxnId> batch) {
+    if (broken_ == Broken::FirstWins) std::ranges::reverse(batch);
+    for (TxnId txn : batch) Versioned::end(sim, txn);
   }
 
   /// Members reserve in their order, so any reservation by another is an earlier member's.
@@ -138,7 +158,7 @@ class Aria final : public Versioned {
   std::optional<Reason> defeat(TxnId txn) const {
     const auto [batch, raw, war, waw] = members_[txn];
     if (waw != noItem && check_ != Check::NoWaw) return Reason{hasWaw, reservations_[waw].writer, waw};
-    if (raw == noItem) return std::nullopt;
+    if (raw == noItem || broken_ == Broken::UncheckedReads) return std::nullopt;
     if (check_ == Check::NoReorder) return Reason{hasRaw, reservations_[raw].writer, raw};
     if (war == noItem) return std::nullopt;
     return Reason{hasRawAndWar, reservations_[raw].writer, raw, reservations_[war].reader, war};
@@ -151,6 +171,7 @@ class Aria final : public Versioned {
   uint32_t executing_ = 0;
   bool hasNewcomer_ = false;
   Check check_;
+  Broken broken_;
 };
 
 }  // namespace
@@ -165,6 +186,11 @@ extern const ProtocolType aria{
     .order = "Batch by batch: first the members with RAW, from last to first, and then the rest, from first to last.",
     .options = {{"Test", {{"full", "full"}, {"no-waw", "without the WAW test"}, {"no-reorder", "without reordering"}}}},
     .make = make<Aria>,
+    .flaws = {{"unchecked-reads", "without its RAW-and-WAR test", "A member commits even if it has both RAW and WAR."},
+              {"last-wins", "the last member’s write wins",
+               "Of several writes of an item in a batch, that of the last member survives.", "no-waw"},
+              {"first-wins", "the first member’s write wins",
+               "Of several writes of an item in a batch, that of the first member survives.", "no-waw"}},
     .offersRetry = false,
 };
 

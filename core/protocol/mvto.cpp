@@ -23,7 +23,8 @@ constexpr Rule midChain{"With wts = {1}, its version goes between {2} and {3}."}
 
 class Mvto final : public TimestampOrdered {
  public:
-  explicit Mvto(const Plan& plan) : TimestampOrdered(plan), rts_(plan.uses.size()) {}
+  Mvto(const Plan& plan, const Choices& choices)
+      : TimestampOrdered(plan), testsWrites_(flawIn(choices) == 0), rts_(plan.uses.size()) {}
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
 
   Decision admit(Simulation& sim, AccessId access) override {
@@ -32,7 +33,7 @@ class Mvto final : public TimestampOrdered {
     const uint32_t place = placeFor(sim, use);
     const std::span<const UseId> chain = versions.chain(item);
     const UseId version = chain[place];
-    if (rts_[version] > sim[txn].timestamp) {
+    if (testsWrites_ && rts_[version] > sim[txn].timestamp) {
       return sim.abort(txn, {alreadyRead, sim.timestampLabel(txn), version, sim.plan().timestampLabel(rts_[version])});
     }
     if (version == use) return Decision::Proceed;
@@ -58,6 +59,9 @@ class Mvto final : public TimestampOrdered {
   }
 
  private:
+  uint32_t rts(const Simulation&, UseId version) const override { return rts_[version]; }
+
+  bool testsWrites_;
   IdVector<UseId, uint32_t> rts_;
 };
 
@@ -72,6 +76,8 @@ extern const ProtocolType mvto{
         "transaction has read the version that it would follow.",
     .order = "The transactions are in the order of their timestamps.",
     .make = make<Mvto>,
+    .flaws = {{"unchecked-writes", "without its write test",
+               "A write goes ahead even if a younger transaction has read the version that it follows."}},
 };
 
 }  // namespace serialab::protocol

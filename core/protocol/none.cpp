@@ -14,6 +14,7 @@ class Unprotected final : public Protocol {
  public:
   explicit Unprotected(const Plan& plan) : writes_(plan.itemCount(), plan.uses.size()) {}
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
+  Traits traits() const override { return {.passive = true}; }
 
   UseId read(Simulation& sim, AccessId access) override { return latest(sim.plan()[access].item); }
   UseId readAfterWrite(Simulation& sim, AccessId access) override { return read(sim, access); }
@@ -37,6 +38,21 @@ class Unprotected final : public Protocol {
     return sim.plan().program.versionOrder.empty() ? order : withStatedOrder(sim.plan(), order);
   }
 
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    const Plan& plan = sim.plan();
+    if (!key.covers.sources && !plan.hasValues) return true;
+    for (ItemId item : sim.names().items.ids()) {
+      if (!key.covers.versions && !plan.hasValues && !willBeRead(sim, item)) continue;
+      for (UseId write = writes_.back(item); write != noUse; write = writes_.previous(write)) {
+        key.add(write);
+        if (!key.covers.versions && !plan[plan[write].txn].mayAbort) break;
+      }
+      key.add(noUse);
+    }
+    return true;
+  }
+  bool mayWait(const Simulation&, OpId) const override { return false; }
+
   std::vector<Table> tables(const Simulation& sim) const override {
     Table items{"Items", {"Item", "Last written by", "Value"}};
     for (ItemId item : storedItems(sim.names())) {
@@ -47,6 +63,15 @@ class Unprotected final : public Protocol {
 
  private:
   UseId latest(ItemId item) const { return writes_.empty(item) ? Plan::initialVersion(item) : writes_.back(item); }
+
+  static bool willBeRead(const Simulation& sim, ItemId item) {
+    const Plan& plan = sim.plan();
+    for (AccessId id : plan.accesses.ids()) {
+      const PlannedAccess& access = plan[id];
+      if (access.item == item && !access.isWrite && id >= plan[sim[access.txn].next].accesses.first) return true;
+    }
+    return false;
+  }
 
   /// The version order that the text states comes first, and the order of the writes settles the rest.
   VersionOrder withStatedOrder(const Plan& plan, const VersionOrder& written) const {

@@ -34,4 +34,14 @@ std::vector<Setup> mainSetups() {
   return setups;
 }
 
+std::vector<Setup> brokenSetups() {
+  std::vector<Setup> setups;
+  for (const ProtocolType* type : protocolTypes()) {
+    for (const Flaw& flaw : type->flaws) {
+      setups.push_back(parseSetup(std::string(type->id).append(" ").append(flaw.option).append(" ").append(flaw.word)));
+    }
+  }
+  return setups;
+}
+
 }  // namespace serialab::protocol

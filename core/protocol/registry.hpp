@@ -21,8 +21,22 @@ struct Option {
   bool spellsDefault = false;
 };
 
-/// For each of a protocol's options, the index of the choice made.
+/// A way to break a protocol on purpose, to see why a rule is there.
+struct Flaw {
+  std::string_view word;
+  std::string_view name;
+  std::string_view change;
+  /// The option word with which it shows.
+  std::string_view option;
+  /// Whether the change is to the order alone.
+  bool namesOrder = false;
+};
+
+/// For each of a protocol's options, the index of the choice made; and last the flaw.
 using Choices = std::vector<uint8_t>;
+
+/// The place of the flaw in the protocol's list, from 1; or 0 if the protocol is intact.
+inline uint8_t flawIn(const Choices& choices) { return choices.back(); }
 
 /// What a real server reports for an abort with this reason.
 struct ServerError {
@@ -43,6 +57,7 @@ struct ProtocolType {
   std::string_view order;
   std::vector<Option> options;
   std::unique_ptr<Protocol> (*make)(const Plan&, const Choices&);
+  std::vector<Flaw> flaws;
   bool offersRetry = true;
   Dialect dialect = Dialect::None;
   std::vector<ServerError> errors;
@@ -66,12 +81,14 @@ std::span<const ProtocolType* const> protocolTypes();
 
 /// A protocol with its options chosen.
 struct Setup {
-  explicit Setup(const ProtocolType& type) : type(&type), choices(type.options.size()) {}
+  explicit Setup(const ProtocolType& type) : type(&type), choices(type.options.size() + 1) {}
 
   /// Such as "2pl strict wound-wait".
   std::string words() const;
   /// Such as "Two-phase locking (strict, wound-wait)".
   std::string name() const;
+  /// Null if the protocol is intact.
+  const Flaw* flaw() const { return flawIn(choices) == 0 ? nullptr : &type->flaws[flawIn(choices) - 1]; }
   /// Whether this is `none`, whose reads see the versions and values that the schedule states.
   bool runsAsWritten() const { return type == protocolTypes().front(); }
   Plan plan(const Program& program) const { return {program, type->dialect != Dialect::None}; }
@@ -89,5 +106,8 @@ Setup parseSetup(std::string_view words, Span span = {});
 
 /// Each protocol as it is by default, and with each other choice on its own.
 std::vector<Setup> mainSetups();
+
+/// Each protocol with each of its flaws.
+std::vector<Setup> brokenSetups();
 
 }  // namespace serialab::protocol

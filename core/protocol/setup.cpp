@@ -85,9 +85,13 @@ Setup parseSetup(std::string_view words, Span span) {
       meanings.emplace_back(option, index++);
     }
   }
+  for (uint8_t number = 0; const Flaw& flaw : type.flaws) {
+    known.push_back(flaw.word);
+    meanings.emplace_back(type.options.size(), ++number);
+  }
   known.push_back(retryWord);
 
-  std::vector<std::string_view> chosen(type.options.size());
+  std::vector<std::string_view> chosen(setup.choices.size());
   while (!reader.done()) {
     const size_t word = reader.take(known, "option of " + std::string(type.id), "Its options");
     if (known[word] == retryWord) {
@@ -108,14 +112,17 @@ Setup parseSetup(std::string_view words, Span span) {
 std::string Setup::words() const {
   std::vector<std::string_view> all = spelledOut(*this, &Choice::word);
   all.insert(all.begin(), type->id);
+  if (flaw()) all.push_back(flaw()->word);
   if (retry) all.push_back(retryWord);
   return joined(all, " ");
 }
 
 std::string Setup::name() const {
   std::vector<std::string_view> details = spelledOut(*this, &Choice::name);
+  if (flaw()) details.push_back(flaw()->name);
   if (retry) details.emplace_back("with retries");
-  return std::string(type->name) + (details.empty() ? "" : " (" + joined(details, ", ") + ")");
+  return std::string(type->name) + (flaw() ? ", broken" : "") +
+         (details.empty() ? "" : " (" + joined(details, ", ") + ")");
 }
 
 }  // namespace serialab::protocol

@@ -31,6 +31,12 @@ class Silo final : public Versioned {
     return Decision::Proceed;
   }
 
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeVersions(sim, key);
+    return true;
+  }
+  bool mayWait(const Simulation&, OpId) const override { return false; }
+
   std::optional<Order> order(const Simulation& sim) const override { return Order::total(sim.commits()); }
   std::vector<Table> tables(const Simulation& sim) const override { return {footprintTable(sim), versions.table(sim)}; }
 };

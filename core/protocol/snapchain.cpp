@@ -48,7 +48,8 @@ class SnapChain final : public Versioned {
       : Versioned(plan),
         places_(plan.uses.size()),
         sets_(2 * plan.uses.size(), plan.uses.size()),
-        singleWriter_(choices[0] != 0) {
+        singleWriter_(choices[0] != 0),
+        testsCycles_(flawIn(choices) == 0) {
     for (ItemId item : plan.program.names.items.ids()) {
       sets_.pushBack(writers(Plan::initialVersion(item)), Plan::initialVersion(item));
     }
@@ -68,6 +69,7 @@ class SnapChain final : public Versioned {
       if (std::optional<Reason> reason = brokenShape(sim, use)) return sim.abort(txn, std::move(*reason));
     }
     for (UseId use : uses) place(sim, use);
+    if (!testsCycles_) return Decision::Proceed;
     std::vector<TxnId> cycle = cycleThrough(sim, txn);
     return cycle.empty() ? Decision::Proceed : sim.abort(txn, Reason{cyclic}.among(std::move(cycle)));
   }
@@ -93,6 +95,7 @@ class SnapChain final : public Versioned {
       const SetId last = sets_.empty(readers(slot)) ? writers(slot) : readers(slot);
       if (next(slot) != noUse) addPairs(order, members(sim, last), members(sim, writers(next(slot))), rank);
     });
+    if (!testsCycles_) order.linearize(sim.plan().txns.size());
     return order;
   }
 
@@ -106,6 +109,18 @@ class SnapChain final : public Versioned {
     }
     return order;
   }
+
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeVersions(sim, key);
+    describeSnapshots(sim, key);
+    // The slots follow from what each committed transaction saw, and their last writers from the commit order.
+    for (TxnId txn : sim.commits()) {
+      key.add(txn);
+      for (UseId use : sim.plan()[txn].uses) key.add(places_[use].visible, places_[use].reads);
+    }
+    return true;
+  }
+  bool mayWait(const Simulation&, OpId) const override { return false; }
 
   std::vector<Table> tables(const Simulation& sim) const override {
     const Names& names = sim.names();
@@ -236,10 +251,10 @@ class SnapChain final : public Versioned {
     });
     std::vector<uint32_t> priority(commits + 2 * places_.size());
     for (uint32_t at = 0; at < commits; ++at) priority[at] = at + 1;
-    const std::vector<graph::Node> sorted =
-        *graph::topologicalOrder({static_cast<uint32_t>(priority.size()), std::move(arcs)}, priority);
+    const auto sorted = graph::topologicalOrder({static_cast<uint32_t>(priority.size()), std::move(arcs)}, priority);
+    if (!sorted) return sim.commits();
     std::vector<TxnId> linear;
-    for (graph::Node at : sorted) {
+    for (graph::Node at : *sorted) {
       if (at < commits) linear.push_back(sim.commits()[at]);
     }
     return linear;
@@ -269,6 +284,7 @@ class SnapChain final : public Versioned {
   IdVector<UseId, Place> places_;
   Lists<SetId, UseId> sets_;
   bool singleWriter_;
+  bool testsCycles_;
 };
 
 }  // namespace
@@ -284,6 +300,8 @@ extern const ProtocolType snapChain{
         "In each item's view chain, a slot's writers precede its readers, and both precede the next slot's writers.",
     .options = {{"Blind writers", {{"shared-slots", "may share a slot"}, {"single-writer", "one writer a slot"}}}},
     .make = make<SnapChain>,
+    .flaws = {{"unchecked-cycles", "without its cycle test",
+               "A transaction commits even if its place in the view chains gives the order a cycle."}},
 };
 
 }  // namespace serialab::protocol

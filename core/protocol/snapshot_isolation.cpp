@@ -29,6 +29,13 @@ class FirstCommitter final : public Versioned {
     return Decision::Proceed;
   }
 
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeVersions(sim, key);
+    describeSnapshots(sim, key);
+    return true;
+  }
+  bool mayWait(const Simulation&, OpId) const override { return false; }
+
   std::vector<Table> tables(const Simulation& sim) const override { return {versions.table(sim), footprintTable(sim)}; }
 };
 
@@ -36,6 +43,11 @@ class FirstUpdater final : public FirstUpdaterWins {
  public:
   using FirstUpdaterWins::FirstUpdaterWins;
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
+
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeClaims(sim, key);
+    return true;
+  }
 
   std::vector<Table> tables(const Simulation& sim) const override {
     std::vector<Table> tables = FirstUpdaterWins::tables(sim);

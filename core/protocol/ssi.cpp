@@ -42,6 +42,12 @@ class Ssi final : public FirstUpdaterWins {
 
   std::optional<Order> order(const Simulation& sim) const override { return edges_.order(sim); }
 
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeClaims(sim, key);
+    edges_.describe(sim, key);
+    return true;
+  }
+
   std::vector<Table> tables(const Simulation& sim) const override {
     std::vector<Table> tables = edges_.tables(sim);
     std::ranges::move(FirstUpdaterWins::tables(sim), std::back_inserter(tables));

@@ -25,6 +25,8 @@
 namespace serialab::protocol {
 namespace {
 
+enum class Broken : uint8_t { No, ReversedTies, UncheckedWindow };
+
 constexpr uint32_t infinity = none;
 
 constexpr Rule uncommittedWrite{"{2} has written {1} and has not yet committed", "concurrent-update"};
@@ -41,7 +43,11 @@ constexpr Rule certified{"It passes the test, with η = {1} < π = {2}."};
 class Ssn final : public Versioned {
  public:
   Ssn(const Plan& plan, const Choices& choices)
-      : Versioned(plan), stamps_(plan.uses.size()), windows_(plan.txns.size()), readCommitted_(choices[0] != 0) {}
+      : Versioned(plan),
+        stamps_(plan.uses.size()),
+        windows_(plan.txns.size()),
+        readCommitted_(choices[0] != 0),
+        broken_{flawIn(choices)} {}
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
 
   void begin(Simulation&, TxnId txn) override { windows_[txn] = {}; }
@@ -63,7 +69,7 @@ class Ssn final : public Versioned {
     const uint32_t ct = sim.commits().size() + 1;
     const Bounds found = bounds(sim, txn);
     const auto [eta, pi] = windows_[txn] = {found.eta, std::min(found.pi, ct)};
-    if (pi <= eta) {
+    if (pi <= eta && broken_ != Broken::UncheckedWindow) {
       const TxnId overwriter = plan[versions.since(sim, plan[found.piFrom].item, sim.commitTime(found.piFrom))[1]].txn;
       const Rule& rule = found.etaFromWrite ? excludedByWrite : excludedByRead;
       return sim.abort(txn, {rule, pi, eta, found.piFrom, overwriter, found.etaFrom});
@@ -76,13 +82,24 @@ class Ssn final : public Versioned {
       stamps_[versions.newestCommitted(sim, plan[use].item)].sstamp = pi;
       stamps_[use].pstamp = ct;
     }
-    sim.explain(txn, certified, eta, pi);
+    if (eta < pi) sim.explain(txn, certified, eta, pi);
     return Decision::Proceed;
   }
 
   std::optional<Order> order(const Simulation& sim) const override {
-    return Order::total(committedBy(sim, [&](TxnId txn) { return thenBy(windows_[txn].pi, ~sim[txn].ct); }));
+    return Order::total(committedBy(sim, [&](TxnId txn) {
+      return thenBy(windows_[txn].pi, broken_ == Broken::ReversedTies ? sim[txn].ct : ~sim[txn].ct);
+    }));
   }
+
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeVersions(sim, key);
+    if (!readCommitted_) describeSnapshots(sim, key);
+    for (TxnId txn : sim.commits()) key.add(txn, windows_[txn].pi);
+    for (const auto [pstamp, sstamp] : stamps_) key.add(pstamp, sstamp);
+    return true;
+  }
+  bool mayWait(const Simulation&, OpId) const override { return false; }
 
   std::vector<Table> tables(const Simulation& sim) const override {
     const auto stamp = [](uint32_t value) { return value == infinity ? "∞" : cell(value); };
@@ -138,6 +155,7 @@ class Ssn final : public Versioned {
   IdVector<UseId, Stamps> stamps_;
   IdVector<TxnId, Window> windows_;  ///< As they were at the test.
   bool readCommitted_;
+  Broken broken_;
 };
 
 }  // namespace
@@ -152,6 +170,9 @@ extern const ProtocolType ssn{
     .order = "The transactions are in the order of π, and where that is equal the later committer comes first.",
     .options = {{"Underneath", {{"si", "over snapshot isolation"}, {"rc", "over read committed"}}}},
     .make = make<Ssn>,
+    .flaws = {{"reversed-ties", "with the tie-break reversed",
+               "The order is by π, and where that is equal the earlier committer comes first.", "", true},
+              {"unchecked-window", "without its test of π and η", "A transaction commits even if π ≤ η."}},
 };
 
 }  // namespace serialab::protocol

@@ -58,6 +58,17 @@ class TicToc final : public Versioned {
     return Order::total(committedBy(sim, [&](TxnId txn) { return cts_[txn]; }));
   }
 
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeVersions(sim, key);
+    for (uint32_t rts : rts_) key.add(rts);
+    for (uint32_t cts : cts_) key.add(cts);
+    for (AccessId read : copiedRts_.ids()) {
+      if (sim[sim.plan()[read].txn].active() && sim.seen(read) != noUse) key.add(copiedRts_[read]);
+    }
+    return true;
+  }
+  bool mayWait(const Simulation&, OpId) const override { return false; }
+
   std::vector<Table> tables(const Simulation& sim) const override {
     const auto stamps = [&](UseId version) { return std::vector{cell(wts(sim, version)), cell(rts_[version])}; };
     const auto sets = [&](TxnId txn) {

@@ -65,6 +65,8 @@ class TimestampOrdering final : public TimestampOrdered {
   }
 
  private:
+  uint32_t rts(const Simulation& sim, UseId version) const override { return rts_[sim.plan()[version].item]; }
+
   IdVector<ItemId, uint32_t> rts_;
   bool thomas_;
 };

@@ -30,21 +30,24 @@ namespace {
 
 enum class Variant : uint8_t { Rigorous, Strict, Basic, Conservative };
 enum class Policy : uint8_t { Detection, WaitDie, WoundWait, NoWait };
+enum class Broken : uint8_t { No, EarlyUnlock, CommitOrder };
 
 constexpr Rule neverWaits{"it needs {1} on {2} and is blocked by {3}, and under no-wait nobody waits", "no-wait"};
 constexpr Rule dies{"it needs {1} on {2} and is blocked by {3}, which is older: ts({3}) = {4} < ts({0}) = {5}",
                     "wait-die"};
 constexpr Rule wounded{"it is wounded by {3}, which needs {1} on {2} and is older: ts({3}) = {4} < ts({0}) = {5}",
                        "wounded"};
-constexpr Rule mayWait{"With timestamp {1}, it is {2} than everyone in its way."};
+constexpr Rule waitsByAge{"With timestamp {1}, it is {2} than everyone in its way."};
 constexpr Rule pastLockPoint{"{0} is past its lock point and done with {1}, so it releases that lock."};
+constexpr Rule unlocksEarly{"{0} is done with {1} and releases that lock, whether or not it needs more locks."};
 constexpr Rule allAtOnce{"It takes all of its locks at once, and holds none until it can."};
 constexpr Rule tookAll{"{0} has taken all of its locks at once."};
 
 /// What the variants share: the deadlock policies and the order.
 class Locking : public Versioned {
  public:
-  Locking(const Plan& plan, Policy policy) : Versioned(plan), locks(plan), policy(policy) {}
+  Locking(const Plan& plan, const Choices& choices)
+      : Versioned(plan), locks(plan), policy{choices[1]}, broken{flawIn(choices)} {}
 
   Traits traits() const override { return {.keepsTimestamp = usesAges()}; }
 
@@ -54,23 +57,40 @@ class Locking : public Versioned {
   }
 
   std::optional<Order> order(const Simulation& sim) const override {
+    if (broken == Broken::CommitOrder) return Order::total(sim.commits());
     const Plan& plan = sim.plan();
     Order order{.linear = committedBy(sim, [&](TxnId txn) { return lockPoint(plan, txn); })};
-    // Conflicting locks follow each other as the lock points do, so this meets each item's locks in their order.
     IdVector<ItemId, TxnId> writer(plan.itemCount(), noTxn);
     IdVector<ItemId, std::vector<TxnId>> readers(plan.itemCount());
-    for (TxnId txn : order.linear) {
-      for (UseId use : plan[txn].uses) {
-        const ItemId item = plan[use].item;
-        const Mode mode = locks.granted(use);
-        if (mode != Mode::None && writer[item] != noTxn) order.pairs.push_back({writer[item], txn});
-        if (mode == Mode::Shared) readers[item].push_back(txn);
-        if (mode != Mode::Exclusive) continue;
-        for (TxnId reader : std::exchange(readers[item], {})) order.pairs.push_back({reader, txn});
-        writer[item] = txn;
+    for (const auto& [ignored, use] : grants(plan)) {
+      const TxnId txn = plan[use].txn;
+      const ItemId item = plan[use].item;
+      if (writer[item] != noTxn) order.pairs.push_back({writer[item], txn});
+      if (locks.granted(use) == Mode::Shared) {
+        readers[item].push_back(txn);
+        continue;
       }
+      for (TxnId reader : std::exchange(readers[item], {})) order.pairs.push_back({reader, txn});
+      writer[item] = txn;
     }
+    if (broken == Broken::EarlyUnlock) order.linearize(plan.txns.size());
     return order;
+  }
+
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    const Plan& plan = sim.plan();
+    describeVersions(sim, key);
+    locks.describe(sim, key, policy == Policy::WoundWait);
+    if (usesAges()) sim.describeAges(key);
+    if (!key.covers.order) return true;
+    IdVector<ItemId, uint32_t> writers(plan.itemCount());
+    IdVector<UseId, uint32_t> places(plan.uses.size(), none);
+    for (const auto& [ignored, use] : grants(plan)) {
+      places[use] =
+          locks.granted(use) == Mode::Exclusive ? 2 * writers[plan[use].item]++ + 1 : 2 * writers[plan[use].item];
+    }
+    for (uint32_t place : places) key.add(place);
+    return true;
   }
 
   std::vector<Table> tables(const Simulation& sim) const override {
@@ -100,6 +120,7 @@ class Locking : public Versioned {
 
   LockTable locks;
   Policy policy;
+  Broken broken;
 
  private:
   /// The blockers that the policy does not let the request wait for: all of them for wound-wait, otherwise one.
@@ -117,6 +138,16 @@ class Locking : public Versioned {
     return found;
   }
 
+  /// The locks that were granted to those that have not aborted, each with its time, the earliest first.
+  std::vector<std::pair<uint32_t, UseId>> grants(const Plan& plan) const {
+    std::vector<std::pair<uint32_t, UseId>> all;
+    for (UseId use : plan.uses.ids()) {
+      if (locks.granted(use) != Mode::None) all.emplace_back(locks.grantedAt(use), use);
+    }
+    std::ranges::sort(all);
+    return all;
+  }
+
   uint32_t lockPoint(const Plan& plan, TxnId txn) const {
     uint32_t last = 0;
     for (UseId use : plan[txn].uses) last = std::max(last, locks.grantedAt(use));
@@ -127,9 +158,9 @@ class Locking : public Versioned {
 /// Rigorous, strict and basic 2PL.
 class OnDemand final : public Locking {
  public:
-  OnDemand(const Plan& plan, Variant variant, Policy policy) : Locking(plan, policy), variant_(variant) {
-    if (variant != Variant::Rigorous) lookahead_.resize(plan.txns.size());
-    if (variant == Variant::Basic) dependencies_.emplace(plan);
+  OnDemand(const Plan& plan, const Choices& choices) : Locking(plan, choices), variant_{choices[0]} {
+    if (variant_ != Variant::Rigorous) lookahead_.resize(plan.txns.size());
+    if (variant_ == Variant::Basic) dependencies_.emplace(plan);
   }
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
 
@@ -144,7 +175,7 @@ class OnDemand final : public Locking {
     if (locks.request(sim, step.use, mode)) return Decision::Proceed;
     if (prevent(sim, step.use, mode) == Decision::Stop) return Decision::Stop;
     if (locks.held(step.use) >= mode) return Decision::Proceed;
-    sim.explain(step.txn, mayWait, sim.timestampLabel(step.txn), policy == Policy::WaitDie ? "older" : "younger");
+    sim.explain(step.txn, waitsByAge, sim.timestampLabel(step.txn), policy == Policy::WaitDie ? "older" : "younger");
     return sim.wait(step.txn, locks.whyBlocked(sim, step.use, mode));
   }
 
@@ -154,9 +185,10 @@ class OnDemand final : public Locking {
   }
 
   void stepDone(Simulation& sim, OpId op) override {
-    if (variant_ == Variant::Rigorous) return;
     const Plan& plan = sim.plan();
     const Op& step = plan[op];
+    if (broken == Broken::EarlyUnlock) unlockReads(sim, step);
+    if (variant_ == Variant::Rigorous) return;
     if (lookahead_[step.txn] == noAccess) {
       for (AccessId access : step.accesses) releaseIfDone(sim, plan[access].use, step);
     } else if (reachesLockPoint(plan, step)) {
@@ -173,7 +205,27 @@ class OnDemand final : public Locking {
     if (dependencies_) dependencies_->end(sim, txn);
   }
 
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    for (TxnId txn : lookahead_.ids()) {
+      if (sim[txn].active()) key.add(lookahead_[txn]);
+    }
+    if (dependencies_) dependencies_->describe(key);
+    return Locking::describe(sim, key);
+  }
+  bool mayWait(const Simulation& sim, OpId op) const override {
+    return sim.plan()[op].accesses.size() == 0 ? dependencies_.has_value() : LockTable::mayBlock(sim, op, true);
+  }
+
  private:
+  void unlockReads(Simulation& sim, const Op& step) {
+    for (AccessId access : step.accesses) {
+      const UseId use = sim.plan()[access].use;
+      if (locks.held(use) != Mode::Shared || sim.plan()[use].lastAccess != access) continue;
+      sim.explain(step.txn, unlocksEarly, sim.plan()[use].item);
+      locks.release(sim, use);
+    }
+  }
+
   /// Whether the transaction holds every lock that its steps after this one may need.
   bool reachesLockPoint(const Plan& plan, const Op& step) {
     AccessId& next = lookahead_[step.txn];
@@ -201,8 +253,8 @@ class OnDemand final : public Locking {
 /// Conservative 2PL. A waiter is parked at one item that blocks it, so a release tries only those it may help.
 class AllAtOnce final : public Locking {
  public:
-  AllAtOnce(const Plan& plan, Policy policy)
-      : Locking(plan, policy), parked_(2 * plan.itemCount(), plan.txns.size()), wanted_(plan.txns.size(), noUse) {}
+  AllAtOnce(const Plan& plan, const Choices& choices)
+      : Locking(plan, choices), parked_(2 * plan.itemCount(), plan.txns.size()), wanted_(plan.txns.size(), noUse) {}
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
 
   Decision admit(Simulation& sim, AccessId access) override {
@@ -218,6 +270,16 @@ class AllAtOnce final : public Locking {
   void end(Simulation& sim, TxnId txn) override {
     Locking::end(sim, txn);
     for (UseId use : sim.plan()[txn].uses) wakeFirst(sim, sim.plan()[use].item, usesAges());
+  }
+
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    for (UseId use : wanted_) key.add(use);
+    return Locking::describe(sim, key);
+  }
+  /// Only the first step that is not skipped takes locks.
+  bool mayWait(const Simulation& sim, OpId op) const override {
+    const Plan& plan = sim.plan();
+    return op == plan[plan[op].txn].ops.first || !plan.statement(OpId{indexOf(op) - 1}).guard.empty();
   }
 
   std::vector<Table> tables(const Simulation& sim) const override {
@@ -275,10 +337,7 @@ class AllAtOnce final : public Locking {
 };
 
 std::unique_ptr<Protocol> makeLocking(const Plan& plan, const Choices& choices) {
-  const Variant variant{choices[0]};
-  const Policy policy{choices[1]};
-  if (variant == Variant::Conservative) return std::make_unique<AllAtOnce>(plan, policy);
-  return std::make_unique<OnDemand>(plan, variant, policy);
+  return Variant{choices[0]} == Variant::Conservative ? make<AllAtOnce>(plan, choices) : make<OnDemand>(plan, choices);
 }
 
 }  // namespace
@@ -298,6 +357,10 @@ extern const ProtocolType twoPhaseLocking{
            {"wound-wait", "wound-wait"},
            {"no-wait", "no-wait"}}}},
     .make = makeLocking,
+    .flaws = {{"early-unlock", "unlocking early",
+               "An S lock is released as soon as its item is done with, even if more locks are to come."},
+              {"commit-order", "in commit order", "The order is that of the commits instead of that of the locks.",
+               "strict", true}},
 };
 
 }  // namespace serialab::protocol

@@ -111,6 +111,8 @@ std::string sentenceOf(const Words& words, const check::Anomaly& anomaly) {
 
 }  // namespace
 
+std::string_view idOf(AnomalyKind kind) { return table[indexOf(kind)].id; }
+
 std::string_view nameOf(AnomalyKind kind) { return table[indexOf(kind)].name; }
 
 bool isHazard(AnomalyKind kind) { return kind <= AnomalyKind::Phantom; }

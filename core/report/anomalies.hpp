@@ -6,6 +6,7 @@
 namespace serialab::report {
 
 Json anomalyJson(const Words& words, const check::Anomaly& anomaly);
+std::string_view idOf(check::AnomalyKind kind);
 std::string_view nameOf(check::AnomalyKind kind);
 /// A hazard can occur in a serializable schedule.
 bool isHazard(check::AnomalyKind kind);

@@ -176,6 +176,12 @@ Json protocolEntry(const protocol::ProtocolType& type) {
   if (type.offersRetry) options.push_back(optionJson({"After an abort", {{"", "give up"}, {"retry", "retry"}}}));
   Json entry = {{"id", type.id},     {"name", type.name},  {"group", type.group},
                 {"rule", type.rule}, {"options", options}, {"hasSql", type.dialect != protocol::Dialect::None}};
+  entry["flaws"] = Json::array();
+  for (const protocol::Setup& broken : protocol::brokenSetups()) {
+    if (broken.type != &type) continue;
+    entry["flaws"].push_back(
+        {{"protocol", broken.words()}, {"name", broken.flaw()->name}, {"change", broken.flaw()->change}});
+  }
   if (!type.order.empty()) entry["order"] = type.order;
   return entry;
 }

@@ -102,6 +102,14 @@ Outcome outcomeOf(const Simulation& sim) {
   return outcome;
 }
 
+Conventions conventionsFor(const Names& names, Conventions conventions) {
+  auto& timestamps = conventions.givenTimestamps;
+  while (!timestamps.empty() && timestamps.size() < names.txnNumbers.size()) {
+    timestamps.add(std::ranges::max(timestamps) + 1);
+  }
+  return conventions;
+}
+
 IdVector<ItemId, UseId> finalVersions(const Simulation& sim) {
   const VersionOrder order = sim.protocol().versionOrder(sim);
   IdVector<ItemId, UseId> versions;

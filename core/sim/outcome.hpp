@@ -24,6 +24,9 @@ struct Outcome {
 };
 Outcome outcomeOf(const Simulation& sim);
 
+/// The conventions, with a timestamp for each abandoned attempt in the history if they give timestamps.
+Conventions conventionsFor(const Names& names, Conventions conventions);
+
 /// For each item, the version that is left.
 IdVector<ItemId, UseId> finalVersions(const Simulation& sim);
 IdVector<ItemId, Value> finalValues(const Simulation& sim, const IdVector<ItemId, UseId>& versions);

@@ -25,6 +25,7 @@ class Planner {
     PlannedTxn planned{{nextId(plan_.ops)}, {nextId(plan_.accesses)}, {nextId(plan_.uses)}};
     for (uint32_t index = 0; const Statement& statement : program_.transactions[txn]) {
       plan_.hasValues |= !statement.guard.empty() || !statement.value.empty() || statement.statedValue.has_value();
+      planned.mayAbort |= statement.kind == StatementKind::Abort;
       if (statement.takesPosition()) addOp(txn, index, statement);
       ++index;
     }

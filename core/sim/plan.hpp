@@ -65,6 +65,7 @@ struct PlannedTxn {
   IdSpan<AccessId> accesses;
   IdSpan<UseId> uses;
   uint32_t timestamp = 0;  ///< Its rank from 1, where a convention fixes it.
+  bool mayAbort = false;   ///< Whether it has a step that asks to.
 };
 
 /// Whether an item is in the database. A variable or predicate is not, nor a stand-in for an empty predicate's members.

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "sim/state_key.hpp"
 #include "sim/trace.hpp"
 
 namespace serialab::sim {
@@ -13,10 +14,15 @@ enum class Decision : uint8_t { Proceed, Stop };
 struct Order {
   static Order total(std::vector<TxnId> txns);
 
+  /// For a broken protocol, whose `linear` may go against its pairs: puts that right, or else fills in `cycle`.
+  void linearize(uint32_t txnCount);
+
   /// The order is the transitive closure of these.
   std::vector<TxnPair> pairs;
   /// One of its linear extensions.
   std::vector<TxnId> linear;
+  /// If the pairs make no order at all.
+  std::vector<TxnId> cycle;
 };
 
 /// For each item, its committed versions after the initial one, oldest first.
@@ -35,6 +41,8 @@ class Protocol {
     bool retriesAtOnce = false;
     /// A new attempt has the timestamp of the first.
     bool keepsTimestamp = false;
+    /// Every step happens as it arrives, a read sees the latest write, and a commit changes nothing.
+    bool passive = false;
   };
 
   virtual ~Protocol() = default;
@@ -66,6 +74,12 @@ class Protocol {
   /// These two are asked when every transaction has ended.
   virtual std::optional<Order> order(const Simulation&) const { return std::nullopt; }
   virtual VersionOrder versionOrder(const Simulation& sim) const = 0;
+
+  /// Adds to the key whatever else its decisions depend on, between two arrivals. The scheduler has added each
+  /// transaction's status, step and values. False means that this state must not be merged with any other.
+  virtual bool describe(const Simulation&, StateKey&) const { return false; }
+  /// False only if the step is sure not to wait, which lets more states merge.
+  virtual bool mayWait(const Simulation&, OpId) const { return true; }
 
   virtual std::vector<Table> tables(const Simulation& sim) const = 0;
 };

@@ -90,6 +90,18 @@ class Simulation {
   uint32_t commitTime(UseId version) const;
   int64_t timestampLabel(TxnId txn) const { return plan().timestampLabel(txns_[txn].timestamp); }
 
+  // For merging equal states.
+
+  bool retries() const { return retry_; }
+  /// Whether the transaction has ended and will not start again.
+  bool isOver(TxnId txn) const;
+  /// Where a timestamp stands among those that may yet be compared with it.
+  uint32_t rankOf(uint32_t timestamp) const;
+  /// Adds the ranks of those.
+  void describeAges(StateKey& key) const;
+  /// Adds the state between two arrivals to the key. False if the protocol cannot say what its state is.
+  bool describe(StateKey& key) const;
+
   // What a protocol can do.
 
   /// The transaction's step waits until `wake`, and is then tried again.
@@ -160,6 +172,11 @@ class Simulation {
   void advance(TxnId txn);
   void runLocalStatements(TxnId txn, uint32_t first);
   void append(Entry entry, Value value = {});
+
+  // describe.cpp
+  uint32_t liveTimestamp(TxnId txn) const;
+  void describeTurns(StateKey& key) const;
+  void describeValues(StateKey& key) const;
 
   const Plan* plan_;
   Trace* trace_;

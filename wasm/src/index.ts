@@ -1,7 +1,19 @@
 import createCore from './core.mjs';
+import { plainLink } from './link.js';
 import type { Catalog } from './results/catalog.js';
 import type { CheckReport, PropertyId } from './results/check.js';
 import type { Accepted, Result } from './results/common.js';
+import type {
+  ExploreOptions,
+  ExploreReport,
+  GenerateOptions,
+  GenerateReport,
+  RatesOptions,
+  RatesReport,
+  VerifyOptions,
+  VerifyReport,
+  WithProgress,
+} from './results/explore.js';
 import type { CompareReport, RunReport, SqlReport } from './results/run.js';
 import type { Outline } from './results/text.js';
 
@@ -9,22 +21,42 @@ export * from './link.js';
 export type * from './results/catalog.js';
 export type * from './results/check.js';
 export type * from './results/common.js';
+export type * from './results/explore.js';
 export type * from './results/run.js';
 export type * from './results/text.js';
 
 /** Text, or its UTF-8 bytes. */
 export type Input = string | Uint8Array;
 
+export interface CheckOptions extends WithProgress {
+  format?: string;
+  only?: readonly PropertyId[];
+  /** For a recorded history: `false` ignores session order. */
+  sessions?: boolean;
+  /** For a recorded history: whether to compute its width too. */
+  width?: boolean;
+  /** For a recorded history: `false` leaves out the long serial orders. */
+  orders?: boolean;
+}
+
 /** Every call is synchronous and returns plain data, with nothing to free. */
 export interface Lab {
   /** The verdicts on a schedule, each with its reason. `only` lists the properties to compute. */
-  check(text: Input, options?: { format?: string; only?: readonly PropertyId[] }): Result<CheckReport>;
+  check(text: Input, options?: CheckOptions): Result<CheckReport>;
   /** Runs a schedule under a protocol, which overrides a `protocol` line in the text. */
   run(text: Input, options?: { protocol?: string }): Result<RunReport>;
   /** Runs a schedule under every protocol. */
   compare(text: Input): Result<CompareReport>;
   /** Writes a schedule as SQL for a `postgres` or `mysql` protocol. */
   sql(text: Input, options?: { protocol?: string }): Result<SqlReport>;
+  /** Counts every interleaving of the text's transactions by how it ends. */
+  explore(text: Input, options?: ExploreOptions): Result<ExploreReport>;
+  /** Tests a protocol's order against the CV-rules, on every interleaving of every small program. */
+  verify(options: VerifyOptions): Result<VerifyReport>;
+  /** Commits, aborts and waits on a random workload, as contention grows. */
+  rates(options?: RatesOptions): Result<RatesReport>;
+  /** Exercises for a request such as `vsr and not csr, three transactions`. */
+  generate(request: Input, options?: GenerateOptions): Result<GenerateReport>;
   /** Tokens and settings, for an editor. */
   outline(text: Input): Result<Outline>;
   /** The text with its line for `protocol` or a convention set to `value`, or removed if that is empty. */
@@ -38,15 +70,37 @@ export async function load({ wasmUrl }: { wasmUrl?: string } = {}): Promise<Lab>
   const encoder = new TextEncoder();
   const call =
     (name: keyof Lab) =>
-    (text: Input = '', options?: object) =>
-      JSON.parse(
-        core.call(name, typeof text === 'string' ? encoder.encode(text) : text, JSON.stringify({ ...options })),
-      );
+    (text: Input = '', options?: object) => {
+      const { onProgress, ...settings }: WithProgress = options ?? {};
+      const thrown: unknown[] = [];
+      // An exception must not pass through the core, which would then not free its memory.
+      const progress = (done: number) => {
+        try {
+          return onProgress?.(done) !== false;
+        } catch (error) {
+          thrown.push(error);
+          return false;
+        }
+      };
+      const input = typeof text === 'string' ? encoder.encode(text) : text;
+      const result = core.call(name, input, JSON.stringify(settings), onProgress && progress);
+      if (thrown.length > 0) throw thrown[0];
+      return JSON.parse(result);
+    };
   return {
     check: call('check'),
     run: call('run'),
     compare: call('compare'),
     sql: call('sql'),
+    explore: call('explore'),
+    verify: (options) => call('verify')('', options),
+    rates: (options) => call('rates')('', options),
+    generate(request, options) {
+      const result: Result<GenerateReport> = call('generate')(request, options);
+      for (const exercise of result.ok ? result.exercises : [])
+        exercise.link = plainLink(options?.base ?? '', exercise.text);
+      return result;
+    },
     outline: call('outline'),
     withSetting: call('withSetting'),
     catalog: call('catalog'),

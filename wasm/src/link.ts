@@ -52,6 +52,12 @@ function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   });
 }
 
+/** The readable form. Brackets are encoded too, since they would end a link in Markdown. */
+export function plainLink(base: string, text: string): string {
+  const encoded = encodeURIComponent(text).replaceAll('(', '%28').replaceAll(')', '%29');
+  return `${base.split('#')[0]}#text=${encoded}`;
+}
+
 /** `base` with the state in place of any fragment that it has. Throws a RangeError if the text is too large. */
 export async function makeLink(base: string, { text, view, step }: LinkState): Promise<string> {
   const json = new Blob([JSON.stringify({ text, view, step })]);

@@ -16,6 +16,9 @@ class CommitDependencies {
   UseId read(const Simulation& sim, AccessId access, UseId version);
   Decision validate(Simulation& sim, TxnId txn) const;
   void end(Simulation& sim, TxnId txn);
+  void describe(StateKey& key) const {
+    for (TxnId txn : pending_.ids()) key.addList(dirtyReads_[txn]);
+  }
 
  private:
   /// For each active transaction, the reads of its writes by others.

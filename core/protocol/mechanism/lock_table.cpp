@@ -121,6 +121,30 @@ Reason LockTable::whyBlocked(const Simulation& sim, UseId use, Mode mode) const 
   return reason;
 }
 
+void LockTable::describe(const Simulation& sim, StateKey& key, bool inOrder) const {
+  for (const Lock& lock : locks_) key.add(lock.mode);
+  for (ItemId item : sim.names().items.ids()) {
+    if (inOrder) key.addList(holders_[item]);
+    key.addList(queues_[queueOf(item, Mode::Exclusive)]);
+    for (TxnId reader : queues_[queueOf(item, Mode::Shared)]) {
+      key.add(reader, lastAhead(item, Mode::Exclusive, requests_[reader]));
+    }
+    key.add(noTxn);
+  }
+}
+
+bool LockTable::mayBlock(const Simulation& sim, OpId op, bool lockingReads) {
+  const Plan& plan = sim.plan();
+  for (AccessId id : plan[op].accesses) {
+    const PlannedAccess& access = plan[id];
+    for (const Use& other : plan.uses) {
+      if (other.item != access.item || other.txn == access.txn || other.txn == noTxn || sim.isOver(other.txn)) continue;
+      if (lockingReads ? access.exclusive || other.exclusive : access.exclusive && other.exclusive) return true;
+    }
+  }
+  return false;
+}
+
 std::vector<Table> LockTable::tables(const Simulation& sim) const {
   const Plan& plan = sim.plan();
   const Names& names = sim.names();

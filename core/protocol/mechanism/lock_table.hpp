@@ -48,6 +48,11 @@ class LockTable {
   void forEachBlocker(const Plan& plan, UseId use, Mode mode, Visit visit) const;
   Reason whyBlocked(const Simulation& sim, UseId use, Mode mode) const;
 
+  /// The locks and the queues. `inOrder` adds the order in which each item's holders came.
+  void describe(const Simulation& sim, StateKey& key, bool inOrder = false) const;
+  /// Whether the step may find one of its locks taken. Without `lockingReads`, only exclusive accesses lock.
+  static bool mayBlock(const Simulation& sim, OpId op, bool lockingReads);
+
   /// The locks, and who waits for whom.
   std::vector<Table> tables(const Simulation& sim) const;
   /// Adds a row to the second of those.

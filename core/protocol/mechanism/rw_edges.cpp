@@ -125,6 +125,18 @@ Order RwEdges::order(const Simulation& sim) const {
   }));
 }
 
+void RwEdges::describe(const Simulation& sim, StateKey& key) const {
+  for (TxnId txn : nodes_.ids()) {
+    if (sim[txn].status == Status::Aborted) continue;
+    key.add(sim[txn].snapshot, sim[txn].ct, nodes_[txn].out, isDoomed(txn));
+    for (uint32_t at = nodes_[txn].firstIn; at != none && sim[txn].active(); at = edges_[at].next) {
+      if (counts(sim, edges_[at])) key.add(edges_[at].reader);
+    }
+    key.add(noTxn);
+  }
+  for (UseId version : sim.plan().uses.ids()) key.addList(readers_[version]);
+}
+
 std::vector<Table> RwEdges::tables(const Simulation& sim) const {
   const Names& names = sim.names();
   Table edges{"rw edges", {"Edge", "On"}};

@@ -32,6 +32,7 @@ class RwEdges {
       "A transaction without writes stands at its snapshot. Any other stands at the earliest commit among its own and "
       "those of its rw successors, and where two stand together the later committer comes first.";
   Order order(const Simulation& sim) const;
+  void describe(const Simulation& sim, StateKey& key) const;
   std::vector<Table> tables(const Simulation& sim) const;
 
  private:

@@ -29,6 +29,12 @@ void FirstUpdaterWins::end(Simulation& sim, TxnId txn) {
   locks.releaseAll(sim, txn);
 }
 
+void FirstUpdaterWins::describeClaims(const Simulation& sim, StateKey& key) const {
+  describeVersions(sim, key);
+  describeSnapshots(sim, key);
+  locks.describe(sim, key);
+}
+
 std::vector<Table> FirstUpdaterWins::tables(const Simulation& sim) const {
   std::vector<Table> tables = locks.tables(sim);
   tables.insert(tables.begin(), versions.table(sim));

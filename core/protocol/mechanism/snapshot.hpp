@@ -17,9 +17,11 @@ class FirstUpdaterWins : public Versioned {
   Decision admit(Simulation& sim, AccessId access) override;
   UseId read(Simulation& sim, AccessId access) override { return readSnapshot(sim, access); }
   void end(Simulation& sim, TxnId txn) override;
+  bool mayWait(const Simulation& sim, OpId op) const override { return LockTable::mayBlock(sim, op, false); }
   std::vector<Table> tables(const Simulation& sim) const override;
 
  protected:
+  void describeClaims(const Simulation& sim, StateKey& key) const;
   /// The test and the wait.
   Decision claim(Simulation& sim, UseId use);
 

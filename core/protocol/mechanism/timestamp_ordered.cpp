@@ -18,6 +18,16 @@ std::optional<Order> TimestampOrdered::order(const Simulation& sim) const {
   return Order::total(committedBy(sim, [&](TxnId txn) { return sim[txn].timestamp; }));
 }
 
+bool TimestampOrdered::describe(const Simulation& sim, StateKey& key) const {
+  describeVersions(sim, key);
+  dependencies.describe(key);
+  sim.describeAges(key);
+  for (ItemId item : sim.names().items.ids()) {
+    for (UseId version : versions.chain(item)) key.add(sim.rankOf(wts(sim, version)), sim.rankOf(rts(sim, version)));
+  }
+  return true;
+}
+
 uint32_t TimestampOrdered::wts(const Simulation& sim, UseId version) {
   const TxnId writer = sim.plan()[version].txn;
   return writer == noTxn ? 0 : sim[writer].timestamp;

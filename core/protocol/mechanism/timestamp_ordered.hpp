@@ -14,8 +14,12 @@ class TimestampOrdered : public Versioned {
   Decision validate(Simulation& sim, TxnId txn) override { return dependencies.validate(sim, txn); }
   void end(Simulation& sim, TxnId txn) override;
   std::optional<Order> order(const Simulation& sim) const override;
+  bool describe(const Simulation& sim, StateKey& key) const override;
+  bool mayWait(const Simulation& sim, OpId op) const override { return sim.plan()[op].accesses.size() == 0; }
 
  protected:
+  /// The largest timestamp that a write after this version is tested against.
+  virtual uint32_t rts(const Simulation& sim, UseId version) const = 0;
   static uint32_t wts(const Simulation& sim, UseId version);
   /// The place in its chain of the version with the largest wts that is at most the transaction's timestamp.
   uint32_t placeFor(const Simulation& sim, UseId use) const;

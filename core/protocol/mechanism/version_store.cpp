@@ -107,6 +107,21 @@ void Versioned::end(Simulation& sim, TxnId txn) {
   }
 }
 
+void Versioned::describeVersions(const Simulation& sim, StateKey& key) const {
+  const Plan& plan = sim.plan();
+  for (ItemId item : sim.names().items.ids()) key.addList(versions.chain(item).subspan(1));
+  for (AccessId access : plan.accesses.ids()) {
+    if (!plan[access].isWrite && sim[plan[access].txn].active()) key.add(sim.seen(access));
+  }
+}
+
+void Versioned::describeSnapshots(const Simulation& sim, StateKey& key) const {
+  for (TxnId txn : sim.plan().txns.ids()) {
+    if (!sim[txn].active()) continue;
+    for (UseId use : sim.plan()[txn].uses) key.add(versions.inSnapshot(sim, use));
+  }
+}
+
 VersionOrder Versioned::versionOrder(const Simulation& sim) const {
   VersionOrder order;
   for (ItemId item : sim.names().items.ids()) order.add({versions.chain(item).begin() + 1, versions.chain(item).end()});

@@ -58,6 +58,11 @@ class Versioned : public Protocol {
   VersionOrder versionOrder(const Simulation& sim) const override;
 
  protected:
+  /// The parts of a state key: the chains, and the versions that active transactions have read.
+  void describeVersions(const Simulation& sim, StateKey& key) const;
+  /// The versions in their snapshots.
+  void describeSnapshots(const Simulation& sim, StateKey& key) const;
+
   /// The version that was newest after that many commits, with a word in the trace if there is a newer one.
   UseId readAsOf(Simulation& sim, AccessId access, uint32_t commits) const;
   /// The same for the snapshot that was taken at the first step.

@@ -1,5 +1,6 @@
 import { makeLink } from '../index.js';
 import { check } from './check.js';
+import { explore, generate, rates, verify } from './explore.js';
 import { manifest, UsageError } from './input.js';
 import { type Command, performOnOne } from './job.js';
 import { propertyIds, requirementStatus } from './require.js';
@@ -67,4 +68,4 @@ const link: Command = {
   },
 };
 
-export const commands = [check, run, compare, sql, link];
+export const commands = [check, run, compare, explore, verify, rates, generate, sql, link];

@@ -18,6 +18,9 @@ export function help({ properties, protocols }: Catalog): string {
     '',
     "  serialab check -e 'r1(x) r2(y) w1(y) w2(x) c1 c2'",
     "  serialab run -e 'r1(x) r2(y) w1(y) w2(x) c1 c2' --protocol ssn",
+    "  serialab explore -e 'r1(x) r1(y) w1(x) c1 r2(x) r2(y) w2(y) c2' --protocol si",
+    "  serialab verify --protocol 'ssn reversed-ties'",
+    "  serialab generate 'vsr and not csr, three transactions'",
     heading('Commands'),
     ...table(commands.map(({ name, summary }) => [name, summary])),
     heading('Options'),
@@ -35,6 +38,20 @@ export function help({ properties, protocols }: Catalog): string {
       ['-v, --verbose', 'Show every proof, or the protocol’s tables after each step'],
       ['--version', 'Print the version'],
     ]),
+    heading('Options of explore, verify, rates and generate'),
+    ...table([
+      ['--property ID', 'What explore counts: a property, or invariants. The default is serializable'],
+      ['--levels', 'Also find the weakest level of each database that keeps it. For invariants this is the default'],
+      [
+        '--transactions N, --steps N, --items N',
+        'The bound of verify (3, 2, 2), or the workload of rates (500, 4, 100)',
+      ],
+      ['--aborts', 'Let the programs of verify end in an abort too'],
+      ['--skew X, --reads X, --concurrency N', 'The rest of the workload (0.6, 0.5, 8)'],
+      ['--vary NAME', 'What rates varies: skew, concurrency, items or reads'],
+      ['--seed N, --count N', 'For other workloads or exercises, and for more exercises'],
+      ['--budget N', 'The work allowed, in simulated steps'],
+    ]),
     heading('Exit status'),
     ...table([
       ['0', 'Done, and every required property holds'],
@@ -46,5 +63,7 @@ export function help({ properties, protocols }: Catalog): string {
     ...table(properties.map(({ id, definition }) => [id, definition])),
     heading('Protocols'),
     ...table(protocols.map((protocol) => [protocol.name, usageOf(protocol)])),
+    heading('Protocols broken on purpose'),
+    ...table(protocols.flatMap(({ flaws }) => flaws.map(({ protocol, change }) => [protocol, change]))),
   ].join('\n');
 }

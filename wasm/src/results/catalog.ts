@@ -21,6 +21,8 @@ export interface ProtocolEntry {
   order?: string;
   /** Choices that are independent of each other. The first of each is the default; its word may be empty. */
   options: { name: string; choices: { word: string; name: string }[] }[];
+  /** The ways to break it on purpose, each with the words that choose it. */
+  flaws: { protocol: string; name: string; change: string }[];
   /** Whether `sql` can write a script for it. */
   hasSql: boolean;
 }

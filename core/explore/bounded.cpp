@@ -1,0 +1,111 @@
+#include "explore/bounded.hpp"
+
+#include <algorithm>
+
+#include "check/certificate.hpp"
+#include "check/checker.hpp"
+#include "sim/outcome.hpp"
+
+namespace serialab::explore {
+
+using namespace sim;
+
+namespace {
+
+using enum Fault::Kind;
+
+constexpr uint32_t judgingCost = 20;
+
+bool arrivedSerially(const Simulation& sim) {
+  return std::ranges::all_of(sim.plan().txns, [&](const PlannedTxn& txn) {
+    const OpId last = after(txn.ops.first, txn.ops.size() - 1);
+    return sim.position(last) - sim.position(txn.ops.first) == txn.ops.size() - 1;
+  });
+}
+
+std::optional<Fault> unaskedAbort(const Simulation& sim) {
+  for (TxnId txn : sim.plan().txns.ids()) {
+    const bool endsAsWritten = sim[txn].status == Status::Committed || sim[txn].abortRequested;
+    if (!endsAsWritten || sim[txn].attempts > 1) return Fault{SerialAbort, {txn}};
+  }
+  return std::nullopt;
+}
+
+std::optional<Fault> brokenRule(const Certificate& certificate) {
+  const std::vector<TxnId>& order = certificate.order.linear;
+  if (certificate.badRead) return Fault{Fault::Kind::BadRead, order, certificate.badRead->read};
+  for (const CertifiedRead& read : certificate.reads) {
+    if (!read.cRule) return Fault{CRule, order, read.read};
+    if (!read.vRule) return Fault{VRule, order, read.read, read.writers.front().first, read.writers.front().second};
+  }
+  return std::nullopt;
+}
+
+std::optional<Fault> faultInOrder(const Simulation& sim) {
+  const History history = outcomeOf(sim).execution.history;
+  const std::optional<Order> order = sim.protocol().order(sim);
+  if (order && !order->cycle.empty()) return Fault{Cycle, order->cycle};
+  check::Checker checker(history, {});
+  if (order) return brokenRule(check::certify(checker.schedule(), order->pairs, checker.schedule().arrivalPriority()));
+  if (checker.verdict(Property::Serializable) == Verdict::Holds) return std::nullopt;
+  return Fault{NotSerializable};
+}
+
+/// A serial order of the transactions in which one of them aborts, or nothing. Merging forgets what was serial.
+Interleaving failingSerialRun(const Simulation& start, Work& work) {
+  const Plan& plan = start.plan();
+  std::vector<TxnId> txns;
+  for (TxnId txn : plan.txns.ids()) txns.push_back(txn);
+  do {
+    Interleaving steps;
+    for (TxnId txn : txns) steps.insert(steps.end(), plan[txn].ops.size(), txn);
+    Simulation sim = start;
+    for (TxnId txn : steps) sim.arrive(txn);
+    work.spend(steps.size() / 2);
+    if (unaskedAbort(sim)) return steps;
+  } while (std::ranges::next_permutation(txns).found);
+  return {};
+}
+
+Program inOrder(const Program& program, const Interleaving& interleaving) {
+  std::vector<PlainStep> steps;
+  IdVector<TxnId, uint32_t> taken(program.transactions.size());
+  for (TxnId txn : interleaving) {
+    const Statement& statement = program.transactions[txn][taken[txn]++];
+    steps.push_back({indexOf(txn), statement.kind, indexOf(statement.item)});
+  }
+  return plainProgram(steps);
+}
+
+}  // namespace
+
+std::optional<Fault> faultIn(const Simulation& sim) {
+  const std::optional<Fault> abort = arrivedSerially(sim) ? unaskedAbort(sim) : std::nullopt;
+  return abort ? abort : faultInOrder(sim);
+}
+
+Verification verifyBounded(const protocol::Setup& setup, const Bound& bound, Work& work) {
+  const Classifier classifier{[](const Simulation& sim) { return faultInOrder(sim) ? 1U : 0U; },
+                              Sources | Versions | OwnOrder, judgingCost};
+  Verification result;
+  const SmallPrograms::Visit test = [&](std::span<const PlainStep> steps, double share) {
+    const Program program = plainProgram(steps);
+    const Plan plan = setup.plan(program);
+    const Interleavings all(setup.start(plan));
+    Interleaving failing = failingSerialRun(all.start, work);
+    const Census census = takeCensus(all, classifier, work, share);
+    if (failing.empty() && census.classes.size() > 1) failing = census.classes[1].simplest;
+    if (!failing.empty()) result.counterexample = inOrder(program, failing);
+    if (!failing.empty() || !census.complete) return false;
+    ++result.programs;
+    result.interleavings += census.classes[0].count;
+    return true;
+  };
+  SmallPrograms programs(bound);
+  const uint32_t largest = bound.txns * bound.steps;
+  while (result.sizeCovered < largest && programs.forEachOfSize(result.sizeCovered + 1, test)) ++result.sizeCovered;
+  result.complete = result.counterexample || result.sizeCovered == largest;
+  return result;
+}
+
+}  // namespace serialab::explore

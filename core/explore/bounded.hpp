@@ -1,0 +1,48 @@
+#pragma once
+
+// Bounded testing of a protocol: every interleaving of every small program. It is no proof.
+
+#include "explore/census.hpp"
+#include "explore/small_programs.hpp"
+#include "model/evidence.hpp"
+#include "protocol/registry.hpp"
+
+namespace serialab::explore {
+
+/// What is wrong with a finished run.
+struct Fault {
+  enum class Kind : uint8_t {
+    Cycle,    ///< The protocol's order is no order.
+    BadRead,  ///< No order explains a read.
+    CRule,
+    VRule,
+    NotSerializable,  ///< The protocol names no order, and none would do.
+    SerialAbort,      ///< The input is serial, and the protocol aborts a transaction.
+  };
+  Kind kind;
+  /// The cycle, the order's linear extension, or the transaction that aborted.
+  std::vector<TxnId> txns;
+  /// A step of the run's history.
+  StepId read = noStep;
+  /// Of the V-rule: the other writer, and where it stands.
+  TxnId rival = noTxn;
+  Place place{};
+};
+
+std::optional<Fault> faultIn(const sim::Simulation& sim);
+
+struct Verification {
+  /// With the fewest steps, then the fewest transactions.
+  std::optional<Program> counterexample;
+  /// The programs that were found to be without fault, and their interleavings.
+  uint32_t programs = 0;
+  Count interleavings;
+  /// Every program with at most this many reads and writes is among them.
+  uint32_t sizeCovered = 0;
+  /// Whether the search ended by itself, with a counterexample or at the bound.
+  bool complete = false;
+};
+
+Verification verifyBounded(const protocol::Setup& setup, const Bound& bound, Work& work);
+
+}  // namespace serialab::explore

@@ -1,0 +1,152 @@
+#include "explore/exercises.hpp"
+
+#include <algorithm>
+
+#include "explore/plain.hpp"
+#include "explore/random.hpp"
+#include "protocol/run.hpp"
+
+namespace serialab::explore {
+namespace {
+
+using Schedule = std::vector<PlainStep>;
+using Kind = Wish::Kind;
+
+/// After so many draws, larger schedules are drawn too; and after so many, schedules with aborts.
+constexpr uint32_t drawsPerSize = 1500;
+constexpr uint32_t drawsWithoutAborts = 20'000;
+
+bool conflict(const PlainStep& a, const PlainStep& b) {
+  const auto accesses = [](const PlainStep& step) { return step.kind < StatementKind::Commit; };
+  return a.txn != b.txn && accesses(a) && accesses(b) && a.item == b.item &&
+         (a.kind == StatementKind::Write || b.kind == StatementKind::Write);
+}
+
+/// A transaction that is in no conflict teaches nothing.
+bool involvesAll(const Schedule& serial, uint32_t txns) {
+  std::vector<bool> involved(txns, txns == 1);
+  for (const PlainStep& step : serial) {
+    for (const PlainStep& other : serial) involved[step.txn] = involved[step.txn] || conflict(step, other);
+  }
+  return std::ranges::count(involved, false) == 0;
+}
+
+class Dealer {
+ public:
+  Dealer(const Wishes& wishes, uint32_t seed) : wishes_(wishes), random_(seed) {
+    const auto abort = std::ranges::find(wishes.all, Kind::Abort, &Wish::kind);
+    abortsFrom_ = abort == wishes.all.end() ? drawsWithoutAborts : abort->wanted ? 0 : none;
+  }
+
+  /// Empty if the draw is no good.
+  Schedule draw(uint32_t round) {
+    const uint32_t room = std::min(round / drawsPerSize, 6U);
+    const uint32_t txns = wishes_.txns != 0 ? wishes_.txns : 2 + random_.below(room < 3 ? 2 : 3);
+    const uint32_t items = wishes_.items != 0 ? wishes_.items : room == 0 ? 2 : 1 + random_.below(room < 4 ? 3 : 4);
+    const uint32_t steps = wishes_.steps != 0 ? wishes_.steps : std::max(2 * txns, items) + random_.below(2 + room);
+    if (steps < txns) return {};
+
+    std::vector<uint32_t> lengths(txns, 1);
+    for (uint32_t extra = txns; extra < steps; ++extra) ++lengths[random_.below(txns)];
+    const uint32_t aborting = round >= abortsFrom_ ? random_.below(2 * txns) : none;
+    Schedule serial;
+    for (uint32_t txn = 0; txn < txns; ++txn) {
+      for (uint32_t step = 0, action = 0; step < lengths[txn]; ++step) {
+        // No step is the same as the one before it.
+        action = step == 0 ? random_.below(2 * items) : (action + 1 + random_.below(2 * items - 1)) % (2 * items);
+        serial.push_back({txn, action % 2 == 0 ? StatementKind::Read : StatementKind::Write, action / 2});
+      }
+      serial.push_back({txn, txn == aborting ? StatementKind::Abort : StatementKind::Commit});
+    }
+    return involvesAll(serial, txns) ? interleaved(serial, lengths) : Schedule{};
+  }
+
+ private:
+  /// Some classes need long turns and others short ones, so each draw has its own readiness to change.
+  Schedule interleaved(const Schedule& serial, const std::vector<uint32_t>& lengths) {
+    std::vector<std::span<const PlainStep>> rest;
+    for (size_t first = 0; uint32_t length : lengths) {
+      rest.push_back(std::span(serial).subspan(std::exchange(first, first + length + 1), length + 1));
+    }
+    const uint32_t stays = random_.below(8);
+    Schedule schedule;
+    for (size_t at = rest.size(); !rest.empty();) {
+      if (at >= rest.size() || random_.below(8) >= stays) at = random_.below(rest.size());
+      schedule.push_back(rest[at].front());
+      rest[at] = rest[at].subspan(1);
+      if (rest[at].empty()) rest.erase(rest.begin() + static_cast<ptrdiff_t>(std::exchange(at, rest.size())));
+    }
+    return schedule;
+  }
+
+  const Wishes& wishes_;
+  Random random_;
+  uint32_t abortsFrom_;
+};
+
+bool happensInRun(const Wish& wish, const Program& program) {
+  const protocol::Run run(program, *wish.setup, 0);
+  bool aborts = false;
+  bool waits = false;
+  bool deadlocks = false;
+  for (TxnId txn : run.plan.txns.ids()) {
+    const std::optional<sim::Reason>& reason = run.trace.abortReason(txn);
+    aborts |= reason.has_value();
+    deadlocks |= reason && reason->rule->id == "deadlock";
+    waits |= run.sim.waited(txn);
+  }
+  return wish.kind == Kind::CommitsAll ? !aborts : wish.kind == Kind::Waits ? waits : deadlocks;
+}
+
+bool fulfils(const Program& program, const Wishes& wishes, Work& work) {
+  if (wishes.items != 0 && program.names.items.size() != wishes.items) return false;
+  const History history = asWritten(program).history;
+  check::Checker checker(history, program.conventions);
+  return std::ranges::all_of(wishes.all, [&](const Wish& wish) {
+    work.spend(history.steps.size() * (wish.kind == Kind::Anomaly ? 3 : 1));
+    switch (wish.kind) {
+      case Kind::Abort:
+        return (std::ranges::count(history.steps, StepKind::Abort, &Step::kind) > 0) == wish.wanted;
+      case Kind::Property:
+        return checker.verdict(wish.property) == (wish.wanted ? Verdict::Holds : Verdict::Violated);
+      case Kind::Anomaly:
+        return (std::ranges::count(check::findAnomalies(checker).found, wish.anomaly, &check::Anomaly::kind) > 0) ==
+               wish.wanted;
+      default:
+        return happensInRun(wish, program) == wish.wanted;
+    }
+  });
+}
+
+/// Equal for two schedules that differ only by names.
+std::string spelling(const Program& program) {
+  sim::StateKey key({});
+  for (StatementRef ref : program.arrivals) key.add(ref.txn, program[ref].kind, program[ref].item);
+  return std::string(key.bytes());
+}
+
+}  // namespace
+
+Exercises findExercises(const Wishes& wishes, uint32_t count, uint32_t seed, Work& work) {
+  Exercises found;
+  Dealer dealer(wishes, seed);
+  std::vector<std::string> taken;
+  for (uint32_t round = 0; found.schedules.size() < count && work.spend(4); ++round) {
+    const Schedule schedule = dealer.draw(round);
+    if (schedule.empty()) continue;
+    Program program = plainProgram(schedule);
+    const uint32_t txns = program.transactions.size();
+    ++found.tried;
+    found.mostTxns = std::max(found.mostTxns, txns);
+    found.mostItems = std::max<uint32_t>(found.mostItems, program.names.items.size());
+    found.mostSteps = std::max<uint32_t>(found.mostSteps, schedule.size() - txns);
+    work.spend(schedule.size());
+    if (!fulfils(program, wishes, work) || std::ranges::count(taken, spelling(program)) > 0) continue;
+    taken.push_back(spelling(program));
+    found.schedules.push_back(std::move(program));
+    work.advance(1.0 / count);
+  }
+  return found;
+}
+
+}  // namespace serialab::explore

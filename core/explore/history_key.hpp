@@ -1,0 +1,77 @@
+#pragma once
+
+#include "model/property.hpp"
+#include "sim/simulation.hpp"
+
+namespace serialab::explore {
+
+/// What a question may need to know about the history so far, as bits.
+enum Facet : uint16_t {
+  Sources = 1 << 0,      ///< The write that each read sees.
+  Versions = 1 << 1,     ///< The version order.
+  OwnOrder = 1 << 2,     ///< The protocol's order.
+  Conflicts = 1 << 3,    ///< For each item, the order of its conflicting steps; and who has read a stale version.
+  Paths = 1 << 4,        ///< The paths of the precedence graph. Once it has a cycle, the facets below are moot.
+  RealTime = 1 << 5,     ///< Who ended before each transaction began.
+  BeginOrder = 1 << 6,   ///< The order of the first steps.
+  EndOrder = 1 << 7,     ///< The order of the commits and aborts.
+  AccessOrder = 1 << 8,  ///< The order of all reads and writes.
+  Overlaps = 1 << 9,     ///< The kinds of conflict that a step has had with a transaction that was still active.
+  Everything = 1 << 10,  ///< The whole log.
+};
+using Facets = uint16_t;
+
+inline constexpr Facets anomalyFacets = Sources | Versions;
+/// The facets for which it matters when a commit happens.
+inline constexpr Facets timedFacets = RealTime | BeginOrder | EndOrder | Overlaps | Everything;
+
+/// Enough to decide the property, for the runs that follow from this start.
+Facets facetsFor(Property property, const sim::Simulation& start);
+
+/// Writes state keys: the scheduler's and the protocol's state, and some facets of the history.
+///
+/// Two runs with equal keys have the same futures, and each future gives both the same facets. That needs the facets
+/// of a longer history to follow from those of a shorter one and the state, which is why an active transaction's steps
+/// stay in the key although it may yet abort.
+class KeyWriter {
+ public:
+  KeyWriter(const sim::Simulation& start, Facets facets);
+
+  /// The key, which lasts until the next call; or null if this state cannot be merged.
+  sim::StateKey* write(const sim::Simulation& sim);
+
+ private:
+  /// A set of transactions.
+  using Mask = uint32_t;
+  /// An entry of the log that is part of the history.
+  struct Step {
+    uint32_t entry;
+    TxnId txn;
+    ItemId item;
+    StepKind kind;
+    Mask bit() const { return Mask{1} << indexOf(txn); }
+  };
+
+  void listSteps(const sim::Simulation& sim);
+  bool counts(const sim::Simulation& sim, TxnId txn) const;
+  void addSources(const sim::Simulation& sim);
+  void addConflicts(const sim::Simulation& sim);
+  void addStaleReaders(const sim::Simulation& sim);
+  /// False if there is a cycle.
+  bool addPaths();
+  void addTimes();
+  void addOverlaps(const sim::Simulation& sim);
+
+  const sim::Plan& plan_;
+  Facets facets_;
+  bool keepsAborted_;
+  sim::StateKey key_;
+
+  // Scratch space.
+  std::vector<Step> steps_;
+  std::vector<uint32_t> numbers_;
+  IdVector<ItemId, Mask> readers_;
+  IdVector<ItemId, Mask> writers_;
+};
+
+}  // namespace serialab::explore

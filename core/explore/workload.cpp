@@ -1,0 +1,84 @@
+#include "explore/workload.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "explore/plain.hpp"
+#include "explore/random.hpp"
+
+namespace serialab::explore {
+
+using namespace sim;
+
+namespace {
+
+/// By square roots, which every platform rounds alike. `std::pow` does not promise that.
+double power(double base, double exponent) {
+  double result = 1;
+  for (double bit = 1; bit > 1e-6; bit /= 2, base = std::sqrt(base)) {
+    for (; exponent >= bit; exponent -= bit) result *= base;
+  }
+  return result;
+}
+
+class Clients {
+ public:
+  Clients(Simulation& sim, uint32_t count) : sim_(sim), current_(count, noTxn) {}
+
+  /// The transactions that can send a step. A client whose transaction is over takes the next.
+  const std::vector<TxnId>& ready() {
+    ready_.clear();
+    for (TxnId& txn : current_) {
+      if (txn == noTxn || sim_.isOver(txn)) txn = started_ < sim_.plan().txns.size() ? TxnId{started_++} : noTxn;
+      if (txn != noTxn && sim_[txn].status <= Status::Running && sim_.hasStepsToCome(txn)) ready_.push_back(txn);
+    }
+    return ready_;
+  }
+
+ private:
+  Simulation& sim_;
+  std::vector<TxnId> current_;
+  std::vector<TxnId> ready_;
+  uint32_t started_ = 0;
+};
+
+}  // namespace
+
+Program transactionsOf(const Workload& workload) {
+  std::vector<double> cumulative;
+  double total = 0;
+  for (uint32_t rank = 1; rank <= workload.items; ++rank) cumulative.push_back(total += 1 / power(rank, workload.skew));
+  Random random(workload.seed);
+  std::vector<PlainStep> steps;
+  for (uint32_t txn = 0; txn < workload.txns; ++txn) {
+    for (uint32_t step = 0; step < workload.steps; ++step) {
+      const StatementKind kind = random.share() < workload.reads ? StatementKind::Read : StatementKind::Write;
+      const auto item = std::ranges::lower_bound(cumulative, random.share() * total);
+      steps.push_back({txn, kind, static_cast<uint32_t>(item - cumulative.begin())});
+    }
+    steps.push_back({txn, StatementKind::Commit});
+  }
+  return plainProgram(steps);
+}
+
+Rates measure(const Workload& workload, const Program& transactions, const protocol::Setup& setup) {
+  const Plan plan = setup.plan(transactions);
+  Simulation sim = setup.start(plan);
+  Random random(~workload.seed);
+  Clients clients(sim, workload.concurrency);
+  for (const auto* ready = &clients.ready(); !ready->empty(); ready = &clients.ready()) {
+    sim.arrive((*ready)[random.below(ready->size())]);
+  }
+  Rates rates;
+  for (TxnId txn : plan.txns.ids()) {
+    // The steps that an abort cut off.
+    while (sim.hasStepsToCome(txn)) sim.arrive(txn);
+  }
+  for (TxnId txn : plan.txns.ids()) rates.aborts += sim[txn].attempts;
+  for (OpId op : plan.ops.ids()) rates.waits += sim.waited(op);
+  rates.commits = sim.commits().size();
+  rates.aborts -= rates.commits;
+  return rates;
+}
+
+}  // namespace serialab::explore

@@ -1,0 +1,99 @@
+#include "report/explore_verify.hpp"
+
+#include "notation/notation.hpp"
+#include "protocol/run.hpp"
+#include "report/explore_words.hpp"
+#include "report/words.hpp"
+#include "sim/outcome.hpp"
+
+namespace serialab::report {
+
+using namespace explore;
+
+namespace {
+
+/// In the order of Fault::Kind.
+constexpr const char* ruleIds[] = {"order", "source", "c-rule", "v-rule", "serializable", "serial-input"};
+
+/// Why the run is wrong, and the steps that show it.
+Sentence explain(const Words& words, const Fault& fault) {
+  const History& history = words.schedule.history;
+  if (fault.kind == Fault::Kind::Cycle) return {noOrderText(history.names, fault.txns)};
+  if (fault.kind == Fault::Kind::NotSerializable) {
+    return {"The protocol names no order, and no order satisfies both CV-rules: the result is not serializable."};
+  }
+  if (fault.kind == Fault::Kind::SerialAbort) {
+    return {words.say("The input is serial, and yet the protocol aborts {}.", fault.txns.front())};
+  }
+  const StepId source = history.steps[fault.read].source;
+  const TxnId reader = words.txn(fault.read);
+  const ItemId item = words.item(fault.read);
+  const std::string read = words.say("{} reads {}", reader, words.version(item, source));
+  Sentence sentence{words.say("The protocol’s order is {}. ", words.sequence(fault.txns)), {fault.read, source}};
+  if (fault.kind == Fault::Kind::BadRead) {
+    sentence.text = read + ", which it would see in no serial run.";
+  } else if (fault.kind == Fault::Kind::CRule) {
+    sentence.text +=
+        words.say("The C-rule is broken: {}, but {} does not precede {}.", read, words.txn(source), reader);
+  } else {
+    sentence.text += words.say("The V-rule is broken: {}, but {} also writes {} and {}.", read, fault.rival, item,
+                               fault.place == Place::Between
+                                   ? (source == noStep ? words.say("comes before {}", reader)
+                                                       : words.say("lies between {} and {}", words.txn(source), reader))
+                                   : words.say("is neither before {} nor after {}", words.txn(source), reader));
+    for (StepId step : words.schedule.stepsBy[fault.rival]) {
+      if (words.item(step) == item && words.schedule.isLastWrite(step)) sentence.steps.push_back(step);
+    }
+  }
+  return sentence;
+}
+
+Json counterexampleJson(const protocol::Setup& setup, const Program& program) {
+  const protocol::Run run(program, setup, 0);
+  const Fault fault = faultIn(run.sim).value();
+  const History history = sim::outcomeOf(run.sim).execution.history;
+  const check::Schedule schedule(history, {});
+  const Words words(schedule, {});
+  const Sentence sentence = explain(words, fault);
+  Json json = Json::object();
+  json["text"] = scheduleText(program, setup.words());
+  for (StatementRef ref : program.arrivals) json["steps"].push_back(notation::printStep(program, ref));
+  json["rule"] = ruleIds[indexOf(fault.kind)];
+  json["reason"] = sentence.text;
+  json["marked"] = words.positions(sentence.steps);
+  return json;
+}
+
+std::string summary(const Bound& bound, const Verification& found, bool cancelled) {
+  if (found.counterexample) {
+    const uint32_t txns = found.counterexample->transactions.size();
+    return "A smallest counterexample has " + counted(txns, "transaction") + " and " +
+           counted(found.counterexample->arrivals.size() - txns, "step") + " that read or write.";
+  }
+  const std::string tested = counted(found.interleavings, "interleaving") + " of " + counted(found.programs, "program");
+  const std::string limits =
+      "up to " + counted(bound.txns, "transaction") + " of up to " + counted(bound.steps, "step") +
+      (bound.aborts ? " and a commit or abort" : " and a commit") + ", on up to " + counted(bound.items, "item");
+  const std::string caution = " This is bounded testing, not a proof.";
+  if (found.complete) return "No counterexample in " + tested + ", which is all with " + limits + "." + caution;
+  return (cancelled ? "This was cancelled" : "The budget ran out") + (" after " + tested) +
+         ", with no counterexample. That is only a part of those with " + limits + ", but all of them with up to " +
+         counted(found.sizeCovered, "step") + " in total." + caution;
+}
+
+}  // namespace
+
+Json verificationJson(const protocol::Setup& setup, const Bound& bound, const Verification& found, bool cancelled) {
+  Json json = Json::object();
+  json["protocol"] = setup.words();
+  json["protocolName"] = setup.name();
+  if (setup.flaw() != nullptr) json["flaw"] = setup.flaw()->change;
+  json["verdict"] = found.counterexample ? "violated" : found.complete ? "holds" : "unknown";
+  json["summary"] = summary(bound, found, cancelled);
+  json["programs"] = found.programs;
+  json["interleavings"] = countJson(found.interleavings);
+  if (found.counterexample) json["counterexample"] = counterexampleJson(setup, *found.counterexample);
+  return json;
+}
+
+}  // namespace serialab::report

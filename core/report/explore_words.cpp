@@ -1,0 +1,59 @@
+#include "report/explore_words.hpp"
+
+#include <algorithm>
+
+#include "notation/notation.hpp"
+#include "notation/print.hpp"
+
+namespace serialab::report {
+
+Json countJson(const explore::Count& count) {
+  constexpr std::string_view largestExact = "9007199254740992";
+  const std::string digits = count.decimal();
+  const bool fits = digits.size() == largestExact.size() ? digits <= largestExact : digits.size() < largestExact.size();
+  return fits ? Json::parse(digits) : Json(digits);
+}
+
+std::string grouped(const explore::Count& count) {
+  std::string digits = count.decimal();
+  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
+  return digits;
+}
+
+std::string counted(const explore::Count& count, std::string_view noun) {
+  return grouped(count).append(" ").append(noun).append(count == explore::Count(1) ? "" : "s");
+}
+
+std::string stepsText(const Program& program) {
+  std::string text;
+  for (StatementRef ref : positions(program)) text.append(text.empty() ? "" : " ") += notation::printStep(program, ref);
+  return text;
+}
+
+std::string scheduleText(Program program, const std::string& protocol) {
+  program.protocol = protocol;
+  std::string text = (program.title.empty() ? "" : "title " + program.title + "\n") + notation::print(program);
+  const auto isPlain = [&](StatementRef ref) { return program[ref].takesPosition() && program[ref].guard.empty(); };
+  if (std::ranges::all_of(program.arrivals, isPlain)) return text;
+
+  // Programs are easier to read with a line each. The steps are the last line that was printed.
+  text.erase(text.rfind('\n') + 1);
+  notation::StatementPrinter printer(program.names, text);
+  for (TxnId txn : program.transactions.ids()) {
+    printer.select(program.names.txnNumbers[txn]);
+    for (const Statement& statement : program.transactions[txn]) {
+      printer.print(program.names.txnNumbers[txn], statement, {});
+      text += text.back() == ';' ? " " : "; ";
+    }
+    text.replace(text.size() - 2, 2, "\n");
+  }
+  return text + "schedule: " + stepsText(program);
+}
+
+std::string noOrderText(const Names& names, const std::vector<TxnId>& cycle) {
+  std::string text = "The protocol’s order has the cycle ";
+  for (TxnId txn : cycle) text += names(txn) + " → ";
+  return text + names(cycle.front()) + ", so it is no order at all, and the CV-rules need one.";
+}
+
+}  // namespace serialab::report

@@ -1,0 +1,179 @@
+import type { PropertyId, Verdict } from './check.js';
+import type { Position, TxnName } from './common.js';
+
+/** A number, or a decimal string above 2^53. */
+export type Count = number | string;
+
+export interface WithProgress {
+  /** Told now and then what share is done, from 0 to 1. Returning `false` stops the call, which reports what it has. */
+  onProgress?(done: number): unknown;
+}
+
+export interface WithBudget extends WithProgress {
+  /** The work allowed, in units of about one simulated step. */
+  budget?: number;
+}
+
+export interface ExploreOptions extends WithBudget {
+  protocol?: string;
+  /** The default is `serializable`. */
+  property?: PropertyId | 'invariants';
+  /** Whether to try each level of each database too. The default is to do so for `invariants`. */
+  levels?: boolean;
+  /** `false` leaves the anomalies out of the outcomes, which can be much faster. */
+  anomalies?: boolean;
+  /** `false` tries the interleavings one by one, as a baseline. */
+  merge?: boolean;
+}
+
+/** The interleavings that end alike. */
+export interface Outcome {
+  /** Among those that were covered. */
+  count: Count;
+  verdict: Verdict;
+  committed: TxnName[];
+  aborted: TxnName[];
+  finalValues: Record<string, number>;
+  brokenInvariants: string[];
+  /** Their names, without the hazards. */
+  anomalies: string[];
+  /** The interleaving with the fewest changes of transaction, as text that `run` accepts. */
+  witness: string;
+  /** Its steps alone. */
+  steps: string;
+}
+
+interface Explored {
+  protocol: string;
+  /** `holds` if every interleaving has the property, and `violated` if one is known not to. */
+  verdict: Verdict;
+  summary: string;
+  /** Absent unless every interleaving was covered, as is `violations`. */
+  allCommit?: Count;
+  violations?: Count;
+  /** The simplest violating interleaving, as text that `run` accepts. */
+  witness?: string;
+  witnessSteps?: string;
+}
+
+export interface EngineLevels {
+  engine: string;
+  summary: string;
+  /** The protocol of the weakest level at which the property always holds, if that is known. */
+  weakest?: string;
+  /** The weakest first. */
+  levels: (Explored & { level: string })[];
+}
+
+export interface ExploreReport extends Explored {
+  protocolName: string;
+  property: PropertyId | 'invariants';
+  /** The number of arrival orders of the written steps, whether or not all were covered. */
+  interleavings: Count;
+  complete: boolean;
+  /** Exact counts among the interleavings that were covered. */
+  covered: { interleavings: Count; allCommit: Count; holds: Count; violations: Count };
+  /** Violations first, then by count. A long list is cut. */
+  outcomes: Outcome[];
+  outcomeCount: number;
+  /** Whether outcomes are told apart by their anomalies. That is given up before exact counts are. */
+  hasAnomalies: boolean;
+  /** How many different states were met. */
+  states: number;
+  levels?: EngineLevels[];
+}
+
+export interface VerifyOptions extends WithBudget {
+  protocol: string;
+  /** At most so many; 3 by default. */
+  transactions?: number;
+  /** At most so many reads and writes in each; 2 by default. */
+  steps?: number;
+  /** At most so many; 2 by default. */
+  items?: number;
+  /** Whether a transaction may also end in an abort. */
+  aborts?: boolean;
+}
+
+export interface Counterexample {
+  /** As text that `run` accepts. */
+  text: string;
+  steps: string[];
+  /** What is broken. `order`: it has a cycle. `source`: no order explains a read. */
+  rule: 'c-rule' | 'v-rule' | 'order' | 'source' | 'serializable' | 'serial-input';
+  reason: string;
+  marked: Position[];
+}
+
+export interface VerifyReport {
+  protocol: string;
+  protocolName: string;
+  /** What was changed, if the protocol is broken on purpose. */
+  flaw?: string;
+  /** `holds` is about the programs within the bound, and is no proof. */
+  verdict: 'holds' | 'violated' | 'unknown';
+  summary: string;
+  /** Those found to be without fault, and their interleavings. */
+  programs: number;
+  interleavings: Count;
+  counterexample?: Counterexample;
+}
+
+export interface Workload {
+  transactions?: number;
+  /** Reads and writes in each transaction. */
+  steps?: number;
+  items?: number;
+  /** The exponent of Zipf's law; 0 is uniform. */
+  skew?: number;
+  /** The share of the steps that are reads, from 0 to 1. */
+  reads?: number;
+  /** The number of clients. */
+  concurrency?: number;
+  seed?: number;
+}
+
+export interface RatesOptions extends Workload, WithProgress {
+  /** The setting that goes from little contention to much. The default is `skew`. */
+  vary?: 'skew' | 'concurrency' | 'items' | 'reads';
+  /** By default each protocol, and the databases at SERIALIZABLE. */
+  protocols?: readonly string[];
+}
+
+/** Each attempt commits or aborts. `waits` counts the steps that had to wait. */
+export interface Rates {
+  commits: number;
+  aborts: number;
+  waits: number;
+}
+
+export interface RatesReport {
+  vary: NonNullable<RatesOptions['vary']>;
+  /** Its name for people. */
+  axis: string;
+  values: number[];
+  transactions: number;
+  /** With a point for each of the values. */
+  series: { protocol: string; name: string; points: Rates[] }[];
+  /** False if it was stopped before the last value. */
+  complete: boolean;
+}
+
+export interface GenerateOptions extends WithBudget {
+  seed?: number;
+  count?: number;
+  /** The playground's address, to put before each link's fragment. */
+  base?: string;
+}
+
+export interface Exercise {
+  /** The schedule. */
+  text: string;
+  link: string;
+  parts: { question: string; answer: string; working: string[] }[];
+}
+
+export interface GenerateReport {
+  seed: number;
+  exercises: Exercise[];
+}
