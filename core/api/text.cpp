@@ -1,6 +1,8 @@
 #include "api/calls.hpp"
 #include "notation/conventions.hpp"
 #include "notation/editing.hpp"
+#include "notation/moving.hpp"
+#include "notation/notation.hpp"
 
 namespace serialab::api {
 
@@ -25,6 +27,27 @@ Json withSetting(Request& request) {
   const std::string name = request.options.value("name", "");
   const std::string value = request.options.value("value", "");
   return {{"text", notation::withSetting(request.text, name, value)}};
+}
+
+Json moveStep(Request& request) {
+  const auto option = [&](const char* name) {
+    return static_cast<uint32_t>(std::max(request.options.value(name, 0), 0));
+  };
+  const auto [text, position] = notation::moveStep(request.text, {option("from"), option("to"), option("schedule")});
+  return {{"text", text}, {"position", position}};
+}
+
+Json listing(Request& request) {
+  const Program program = notation::read(request.text).take(request.options.value("schedule", 0));
+  Json result;
+  for (TxnId txn : program.transactions.ids()) result["transactions"].push_back(program.names(txn));
+  for (StatementRef ref : program.arrivals) {
+    Json& statement = result["statements"].emplace_back();
+    statement["txn"] = program.names(ref.txn);
+    statement["text"] = notation::printStatement(program, ref);
+    statement["isStep"] = program[ref].takesPosition();
+  }
+  return result;
 }
 
 Json conventionCatalog() {

@@ -125,7 +125,8 @@ void erase(std::string& text, Span span) {
 }
 
 std::string settingLine(std::string_view name, std::string_view value) {
-  const std::string line = (name == "protocol" ? "" : "convention ") + std::string(name) + " " + std::string(value);
+  const std::string line =
+      (name == "protocol" || name == "order" ? "" : "convention ") + std::string(name) + " " + std::string(value);
   try {
     const Source source(line);
     const Syntax syntax = parse(source, value.empty() ? Purpose::Editing : Purpose::Reading);
@@ -138,6 +139,10 @@ std::string settingLine(std::string_view name, std::string_view value) {
 }
 
 }  // namespace
+
+std::string plainForm(const Source& source, const Syntax& syntax) {
+  return PlainWriter(source, syntax, allTokens(source, syntax.tokens)).write();
+}
 
 Outline outline(std::string_view text) {
   Outline result;

@@ -17,7 +17,10 @@ struct Outline {
 
 Outline outline(std::string_view text);
 
-/// The text with its line for `protocol` or a convention set to `value`, or removed if that is empty.
+/// `syntax` must have been parsed for editing.
+std::string plainForm(const Source& source, const Syntax& syntax);
+
+/// The text with its line for `protocol`, `order` or a convention set to `value`, or removed if that is empty.
 /// Throws InputError if that is no such line.
 std::string withSetting(std::string_view text, std::string_view name, std::string_view value);
 

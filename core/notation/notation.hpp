@@ -11,6 +11,9 @@ struct Document {
   /// At least one; more if the text labels several schedules.
   std::vector<Program> schedules;
   std::vector<Notice> notices;
+
+  /// Throws InputError if there is no such schedule.
+  Program take(size_t index) &&;
 };
 
 /// Throws InputError, also for text that is not UTF-8.
@@ -18,6 +21,9 @@ Document read(std::string_view text);
 
 /// The program in plain form. Reading it again gives the same program.
 std::string print(const Program& program);
+
+/// One statement in full, as it would stand in its transaction's column of a table.
+std::string printStatement(const Program& program, StatementRef statement);
 
 /// One statement as a step in plain form, such as "r1(x)", without guard, value or version.
 std::string printStep(const Program& program, StatementRef statement);

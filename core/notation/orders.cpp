@@ -49,6 +49,7 @@ void addProposedOrder(const Syntax& syntax, Program& program) {
     for (size_t i = 1; i < txns.size(); ++i) program.proposedOrder.push_back({txns[i - 1], txns[i]});
   }
   stated.requireNoCycle("a transaction");
+  program.proposesOrder = !program.proposedOrder.empty() || (syntax.orders.empty() && syntax.setting("order"));
 }
 
 void addSessions(const Syntax& syntax, Program& program) {

@@ -290,6 +290,7 @@ class Parser {
     cursor.respelledIf(cursor.glued() && before != ';' && before != ':');
     const size_t count = entries().size();
     readStatement(cursor, current_, entries());
+    if (entries().size() > count) entries()[count].prefix = std::exchange(prefix_, {});
     statements_ += entries().size() - count;
     if (statements_ <= limits::steps) return;
     errors_ = mostErrors;
@@ -312,6 +313,7 @@ class Parser {
       cursor.respelledIf(!colon);
       current_ = mention->txn;
       prefixed_ = true;
+      prefix_ = mention->span.begin;
     } else if (++statements_ <= limits::steps) {
       entries().push_back({.txn = mention->txn, .statement = {.span = mention->span}, .bare = true});
     } else {
@@ -330,7 +332,8 @@ class Parser {
 
   size_t section_ = 0;
   std::optional<uint64_t> current_;
-  bool prefixed_ = false;  ///< Whether the section has made any transaction current.
+  bool prefixed_ = false;           ///< Whether the section has made any transaction current.
+  std::optional<uint32_t> prefix_;  ///< Where a `T1:` starts that no statement has followed yet.
   std::optional<Table> table_;
   std::vector<Lane> lanes_;
 };

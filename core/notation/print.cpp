@@ -147,10 +147,15 @@ std::string printKeywordLines(const Program& program) {
   }
   ListLine order("order ", ", ");
   for (const TxnPair& pair : program.proposedOrder) order.add(names(pair.before) + " < " + names(pair.after));
+  if (program.proposesOrder && program.proposedOrder.empty()) order.add("none");
   return text + order.close();
 }
 
 uint64_t numberOf(const Names& names, TxnId writer) { return writer == noTxn ? 0 : names.txnNumbers[writer]; }
+
+std::optional<uint64_t> versionOf(const Names& names, const Statement& statement) {
+  return statement.statedVersion ? std::optional(numberOf(names, *statement.statedVersion)) : std::nullopt;
+}
 
 }  // namespace
 
@@ -181,10 +186,7 @@ std::string print(const Program& program) {
   std::string text = printKeywordLines(program);
   StatementPrinter printer(names, text);
   for (StatementRef ref : program.arrivals) {
-    const Statement& statement = program[ref];
-    const auto version =
-        statement.statedVersion ? std::optional(numberOf(names, *statement.statedVersion)) : std::nullopt;
-    printer.print(names.txnNumbers[ref.txn], statement, version);
+    printer.print(names.txnNumbers[ref.txn], program[ref], versionOf(names, program[ref]));
     text += ' ';
   }
   ListLine versions("[", ", ");
@@ -194,6 +196,17 @@ std::string print(const Program& program) {
   }
   text += versions.close("] ");
   if (!text.empty()) text.pop_back();
+  return text;
+}
+
+std::string printStatement(const Program& program, StatementRef ref) {
+  const uint64_t txn = program.names.txnNumbers[ref.txn];
+  std::string text;
+  StatementPrinter printer(program.names, text);
+  printer.select(txn);
+  text.clear();
+  printer.print(txn, program[ref], versionOf(program.names, program[ref]));
+  if (text.ends_with(';')) text.pop_back();
   return text;
 }
 

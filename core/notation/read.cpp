@@ -37,7 +37,8 @@ void checkLocals(Syntax& syntax) {
   syntax.noteOnce(names(first.name) + " is read as the transaction’s own variable, not as a second item.", first.span);
 }
 
-/// The sections that are schedules. A label with nothing under it is only a heading.
+}  // namespace
+
 std::vector<Section*> schedulesOf(Syntax& syntax) {
   std::vector<Section*> found;
   for (Section& section : std::span(syntax.sections).subspan(1)) {
@@ -52,8 +53,6 @@ std::vector<Section*> schedulesOf(Syntax& syntax) {
   if (found.empty()) found.push_back(syntax.sections.data());
   return found;
 }
-
-}  // namespace
 
 Document readSchedules(Syntax& syntax) {
   const std::vector<Section*> schedules = schedulesOf(syntax);
@@ -84,6 +83,11 @@ Document readSchedules(Syntax& syntax) {
   checkLocals(syntax);
   document.notices = syntax.notices;
   return document;
+}
+
+Program Document::take(size_t index) && {
+  if (index >= schedules.size()) throw InputError{"The text has no such schedule."};
+  return std::move(schedules[index]);
 }
 
 Document read(std::string_view text) {

@@ -37,7 +37,7 @@ Setting& addSetting(Cursor cursor, std::string_view name, Span keyword) {
   cursor.skip(cursor.rest().size());
   const Span value = cursor.spanFrom(begin);
   std::vector<Setting>& settings = cursor.syntax().settings;
-  const bool repeated = cursor.syntax().setting(name) != nullptr;
+  const bool repeated = name != "order" && cursor.syntax().setting(name) != nullptr;
   Setting& setting = settings.emplace_back(Setting{std::string(name), {}, value, {keyword.begin, value.end}});
   if (repeated)
     throw InputError{"An earlier line already sets " + quoted(name) + ". Keep one of the two.", setting.span};
@@ -96,7 +96,9 @@ void protocol(Cursor& cursor, Span keyword) {
   cursor.skip(cursor.rest().find_last_not_of(" \t") + 1, TokenKind::Text);
 }
 
-void order(Cursor& cursor, Span /*keyword*/) {
+void order(Cursor& cursor, Span keyword) {
+  addSetting(cursor, "order", keyword);
+  if (cursor.takeKeyword("none")) return;
   do {
     std::vector<Mention> chain{cursor.expectTxn()};
     while (cursor.take("<<") || cursor.take('<') || cursor.take("->")) chain.push_back(cursor.expectTxn());

@@ -24,6 +24,9 @@ Program build(Syntax& syntax, const Section& schedule, const std::vector<Placed>
 void addOrders(const Syntax& syntax, const Section& schedule, const IdVector<ItemId, ItemId>& itemOfName,
                Program& program);
 
+/// The sections that are schedules. A label with nothing under it is only a heading.
+std::vector<Section*> schedulesOf(Syntax& syntax);
+
 /// Also settles the suffixes in `syntax`.
 Document readSchedules(Syntax& syntax);
 

@@ -45,6 +45,7 @@ struct Entry {
   std::optional<uint64_t> version;  ///< The number after `@`.
   bool bare = false;                ///< Only a transaction's name, which stands for its next step.
   bool startsLine = false;
+  std::optional<uint32_t> prefix;  ///< Where the `T1:` just before it starts.
 };
 
 struct WrittenVersion {
@@ -80,7 +81,7 @@ struct GivenTimestamp {
   int64_t timestamp;
 };
 
-/// A `protocol` or `convention` line.
+/// A `protocol`, `order` or `convention` line.
 struct Setting {
   std::string name;
   std::string value;

@@ -73,6 +73,7 @@ struct Program {
   std::string protocol;  ///< The words of the `protocol` line, in lower case and unchecked; or empty.
   Span protocolSpan;
   std::vector<TxnPair> proposedOrder;  ///< It has no cycle.
+  bool proposesOrder = false;          ///< Also for `order none`, which leaves every pair unordered.
   std::vector<std::vector<TxnId>> sessions;
   std::vector<VersionPair> versionOrder;
   Conventions conventions;
