@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
+import { embedScript } from './plugins/embed-script.ts';
+import { writtenPages } from './plugins/pages.ts';
 
 const policy = [
   "default-src 'self'",
@@ -17,10 +20,25 @@ const contentSecurityPolicy: Plugin = {
   transformIndexHtml: () => [{ tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: policy } }],
 };
 
+/** Each takes its imports with it. Left alone, an embed's code would come in twenty files, which compress badly. */
+const groups = [
+  { name: 'loader', test: /src[\\/]embed[\\/](options|site)\.ts|preload-helper/, priority: 1 },
+  { name: 'views', test: /src[\\/]embed[\\/]Embed\.tsx/ },
+];
+
 export default defineConfig({
   base: './',
-  plugins: [contentSecurityPolicy],
+  plugins: [contentSecurityPolicy, writtenPages(import.meta.dirname), embedScript()],
   // The core imports `module` only when it runs in Node.
   worker: { format: 'es', rolldownOptions: { external: ['module'] } },
-  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  build: {
+    assetsInlineLimit: 0,
+    // These have light-dark(). What stands in for it in older ones cannot follow the scheme of a page that embeds us.
+    cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+    modulePreload: { polyfill: false },
+    rolldownOptions: {
+      input: ['index.html', 'embed.html'].map((page) => join(import.meta.dirname, page)),
+      output: { codeSplitting: { groups } },
+    },
+  },
 });

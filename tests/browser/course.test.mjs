@@ -1,0 +1,164 @@
+// The gallery, the course and practice links, as a student uses them.
+import assert from 'node:assert/strict';
+import { makeLink } from 'serialab';
+import { points } from '../package/example-points.mjs';
+import { audit, button, editorText, settled, siteTests, textLink } from './site.mjs';
+
+const phone = { colorScheme: 'dark', viewport: { width: 360, height: 740 } };
+
+/** Answers a question with the labels of some choices and perhaps an order, and gives the mark and its words. */
+async function answer(question, choices, names) {
+  for (const ticked of await question.getByRole('checkbox').all()) await ticked.uncheck();
+  for (const choice of [choices].flat()) await question.getByLabel(choice, { exact: true }).check();
+  if (names !== undefined) await question.getByRole('textbox').fill(names);
+  await button(question, 'Check').click();
+  return question.getByRole('status').locator('.marked-line').innerText();
+}
+
+async function bringIntoView(embed) {
+  await embed.evaluate((target) => target.scrollIntoView());
+  await embed.locator('[data-status=fresh], .question').first().waitFor();
+}
+
+/** For each lesson, the right answer to each of its questions, worked out from the lesson's own definitions. */
+const course = {
+  'Schedules and conflicts': [[['T1 → T2', 'T3 → T1']]],
+  'Precedence graphs': [
+    ['Yes', 'T3 T2 T1 T4'],
+    ['No', 'T1 T2 T3'],
+  ],
+  'View serializability': [['Yes', 'T4 T3 T1 T2']],
+  Recoverability: [['Yes'], ['Yes'], ['No']],
+  Locking: [[['T1', 'T3']]],
+  'Versions and snapshots': [[['T1', 'T2']], ['No']],
+  'The CV-rules': [['Yes', 'T2 T4 T1 T3']],
+  'The orders behind SSN, Aria and SnapChain': [[['T2', 'T3', 'T4']], ['Yes', 'T4 T2 T3']],
+};
+
+async function practise(visit, ask, text, attempts) {
+  const page = await visit(`practice.html?ask=${ask}${textLink(text)}`);
+  const question = page.locator('.question');
+  for (const [choice, names, expected] of attempts)
+    assert.match(await answer(question, choice, names), expected, names);
+  return page;
+}
+
+const right = /^Right/;
+
+await siteTests({
+  async 'the gallery lists every example, and its link opens it in the playground'(visit) {
+    const page = await visit('gallery.html', phone);
+    const links = await page.locator('.cards a').evaluateAll((all) => all.map(({ hash }) => hash));
+    assert.deepEqual(
+      links,
+      Object.keys(points).map((id) => `#example=${id}`),
+    );
+    await audit(page, 'gallery');
+    await page.getByRole('link', { name: 'Write skew: doctors on call' }).click();
+    await settled(page);
+    assert.match(await editorText(page), /^title Write skew: doctors on call/);
+  },
+
+  async 'a student can work through the course from its first page to its last'(visit) {
+    const page = await visit('course/index.html');
+    await audit(page, 'contents');
+    await page.locator('.lessons a').first().click();
+    for (const [index, [title, answers]] of Object.entries(course).entries()) {
+      if (index > 0) await page.locator('[rel=next]').click();
+      await page.getByRole('heading', { level: 1, name: title }).waitFor();
+      const narrow = index % 2 === 1;
+      await page.setViewportSize(narrow ? phone.viewport : { width: 1280, height: 720 });
+      await page.emulateMedia({ colorScheme: narrow ? 'dark' : 'light' });
+      for (const embed of await page.locator('serialab-schedule').all()) await bringIntoView(embed);
+      const results = page.locator('[ask] [data-subject]');
+      assert.equal(await results.count(), 0);
+      assert.equal(await page.locator('.question').count(), answers.length);
+      for (const [number, given] of answers.entries()) {
+        assert.match(await answer(page.locator('.question').nth(number), ...given), right, title);
+      }
+      await results.nth((await page.locator('[ask]').count()) - 1).waitFor();
+      assert.equal(await page.locator('.banner').count(), 0);
+      await audit(page, title);
+      const links = await page
+        .locator('main a:not([href^="https:"])')
+        .evaluateAll((all) => all.map(({ href }) => href));
+      for (const link of links) assert.ok((await fetch(link)).ok, link);
+    }
+    assert.equal(await page.locator('[rel=next]').count(), 0);
+  },
+
+  async 'a practice link hides the answer, with the title and comments, until it is asked for'(visit) {
+    const page = await visit(
+      await makeLink('practice.html', { text: 'title Lost update\n# A cycle!\nr1(x) w2(x) w1(x)' }),
+      phone,
+    );
+    assert.match(await answer(page.locator('.question'), 'Yes', 'T1 T2'), /^Not yet/);
+    const embed = page.locator('.embed');
+    assert.doesNotMatch(await embed.innerText(), /Lost update|A cycle!|Not serializable|Open in/);
+    await audit(page, 'practice');
+    await button(page, 'Show the answer').click();
+    await settled(page);
+    assert.match(await embed.innerText(), /Lost update.*A cycle!.*The answer: No.*Not serializable/s);
+
+    await page.getByLabel('Ask about').selectOption('Recoverability');
+    await page.locator('.question', { hasText: 'Strict?' }).waitFor();
+    assert.match(await answer(page.locator('.question').last(), 'It depends on the missing commits'), right);
+    assert.equal(await page.locator('[data-subject]').count(), 0);
+    assert.match(page.url(), /\?ask=recoverable\+cascadeless\+strict#v1\./);
+  },
+
+  async 'any conflict-equivalent order counts, and no other'(visit) {
+    const page = await practise(visit, 'csr', 'r3(x) w1(x) r3(y) w2(y) w4(x) a4', [
+      ['No', 'T1 T3', /^Not yet/],
+      ['Yes', '', /Name the transactions/],
+      ['Yes', 'T1 T3 T2', /T3 must come before T1/],
+      ['Yes', 'T3 T1', /leaves out T2/],
+      ['Yes', 'T3 T1 T2 T1', /T1 twice/],
+      ['Yes', 'T3 T1 T2 T4', /T4 aborts/],
+      ['Yes', 'T3 T1 T2 T9', /no T9/],
+      ['Yes', 'T3 > T1 > T2', /first to last/],
+      ['Yes', 't3->t1->t2', right],
+      ['Yes', 'T₃, T₂, T₁', right],
+    ]);
+    await button(page, 'Clear').click();
+    for (const name of ['T3', 'T1', 'T2']) await button(page, `Add ${name}`).click();
+    await page.getByRole('textbox').press('Enter');
+    await page.locator('[data-mark=right]').waitFor();
+  },
+
+  async 'any cycle counts, wherever it begins'(visit) {
+    await practise(visit, 'csr', 'r1(x) w2(x) r2(y) w3(y) r3(z) w1(z) w2(z)', [
+      ['No', 'T1', /at least two/],
+      ['No', 'T1 T2', /no edge from T2 to T1/],
+      ['No', 'T3 T2 T1', /no edge from T2 to T1/],
+      ['No', 'T3 → T2 → T3', right],
+      ['No', '2 3 1', right],
+    ]);
+  },
+
+  async 'any view-equivalent order counts, with values and aborts in the schedule'(visit) {
+    await practise(visit, 'vsr', 'init x = 0\nr1(x=0) w2(x=2) w1(x=1) w3(x=3) w5(x) a5 w4(x=4)', [
+      ['Yes', 'T2 T1 T3 T4', /r1\(x\) sees the initial x/],
+      ['Yes', 'T1 T2 T4 T3', /^Not yet.*x/],
+      ['Yes', 'T1 T2 T3 T4', right],
+      ['Yes', 'T1 T3 T2 T4', right],
+    ]);
+  },
+
+  async 'any order that satisfies the CV-rules counts, partial or total'(visit) {
+    await practise(visit, 'serializable', 'w1(x) c1 w4(x) c4 r2(x@1) r3(x@1) c2 c3\norder T1 < T4', [
+      ['Yes', 'T1 T4 T2 T3', /^Not yet.*T4/],
+      ['Yes', 'T1 < T2 < T4, T1 < T3', /^Not yet.*T4/],
+      ['Yes', 'T1 < T2 < T4, T1 < T3 < T4', right],
+      ['Yes', 'T4, T1, T3, T2', right],
+    ]);
+  },
+
+  async 'a wrong or missing tick is not accepted'(visit) {
+    await practise(visit, 'commits', 'protocol si\nw1(x) w2(x) w3(y) c1 c2 c3', [
+      [['T1'], undefined, /missing/],
+      [['T1', 'T2', 'T3'], undefined, /wrong/],
+      [['T1', 'T3'], undefined, right],
+    ]);
+  },
+});

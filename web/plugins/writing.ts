@@ -1,0 +1,142 @@
+// The HTML of the gallery, the practice page and the course.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import MarkdownIt from 'markdown-it';
+import { type Example, readGallery } from '../src/course/gallery.ts';
+
+const markdown = new MarkdownIt({ typographer: true });
+const { escapeHtml } = markdown.utils;
+
+const sections = { Playground: 'index.html', Gallery: 'gallery.html', Course: 'course/index.html' };
+
+interface Page {
+  path: string;
+  title: string;
+  description: string;
+  /** The class of `main`. */
+  kind: string;
+  content: string;
+  script?: string;
+}
+
+function frame({ path, title, description, kind, content, script = 'main.ts' }: Page): [string, string] {
+  const up = path.includes('/') ? '../' : './';
+  const links = Object.entries(sections).map(
+    ([name, target]) => `<a href="${up}${target}"${target === path ? ' aria-current="page"' : ''}>${name}</a>`,
+  );
+  return [
+    path,
+    `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escapeHtml(title)} · Serialab</title>
+<meta name="description" content="${escapeHtml(description)}">
+<link rel="icon" href="/icon.svg">
+<script type="module" src="/src/course/${script}"></script>
+</head>
+<body>
+<header class="top">
+<a class="brand" href="${up}index.html"><img src="/icon.svg" alt="">Serialab</a>
+<nav aria-label="Site">${links.join('')}</nav>
+</header>
+<main class="${kind}">
+${content}
+</main>
+</body>
+</html>
+`,
+  ];
+}
+
+const opening = (title: string, lead: string) => `<h1>${escapeHtml(title)}</h1><p class="lead">${escapeHtml(lead)}</p>`;
+
+const card = ({ id, title, about, body }: Example) => `<li class="card" id="${id}">
+<h3><a href="./index.html#example=${id}">${escapeHtml(title)}</a></h3>
+<p>${escapeHtml(about)}</p>
+<pre>${escapeHtml(body.trimEnd())}</pre>
+</li>`;
+
+function galleryPage(shelves: ReturnType<typeof readGallery>): Page {
+  const title = 'Gallery';
+  const description = 'Schedules that each make one point. Open one to see why, step through it and change it.';
+  const index = shelves.map(({ id, heading }) => `<a href="#${id}">${heading}</a>`);
+  const lists = shelves.map(
+    ({ id, heading, about, examples }) =>
+      `<h2 id="${id}">${heading}</h2><p>${about}</p><ul class="cards ${id}-cards">${examples.map(card).join('')}</ul>`,
+  );
+  const content = `${opening(title, description)}<nav aria-label="Headings">${index.join('')}</nav>${lists.join('')}`;
+  return { path: 'gallery.html', title, description, kind: 'gallery', content };
+}
+
+function practicePage(): Page {
+  const title = 'Practice';
+  const description = 'Work it out, then check. Any valid order or cycle counts.';
+  const content = opening(title, description);
+  return { path: 'practice.html', title, description, kind: 'prose', content, script: 'practice.tsx' };
+}
+
+/** A fence named `schedule` becomes an element, and the rest of its first line that element's attributes. */
+function renderLesson(source: string, examples: Example[]): string {
+  const tokens = markdown.parse(source, {});
+  for (const token of tokens) {
+    const attributes = token.type === 'fence' ? /^schedule\b(.*)/.exec(token.info)?.[1] : undefined;
+    if (attributes === undefined) continue;
+    // The lesson tells an example's story itself, so it takes the bare schedule.
+    const [named = '', id] = / example="(.*?)"/.exec(attributes) ?? [];
+    const text = id ? examples.find((example) => example.id === id)?.body : token.content;
+    if (!text) throw new Error(`A lesson has an empty schedule or an unknown example: ${token.info}`);
+    token.type = 'html_block';
+    token.content = `<serialab-schedule${attributes.replace(named, '')}>${escapeHtml(text)}</serialab-schedule>\n`;
+  }
+  return markdown.renderer.render(tokens, markdown.options, {});
+}
+
+/** A lesson is lessons/<number>-<name>.md: a heading, a paragraph that sums it up, and the rest. */
+function readLessons(folder: string) {
+  return readdirSync(folder)
+    .filter((file) => file.endsWith('.md'))
+    .sort()
+    .map((file) => {
+      const source = readFileSync(join(folder, file), 'utf8');
+      const [head, title = '', lead = ''] = /^# (.+)\n\n((?:.+\n)+)/.exec(source) ?? [];
+      if (!head) throw new Error(`${file} must begin with a heading and a paragraph.`);
+      const page = file.replace(/^\d+-(.+)\.md$/, '$1.html');
+      return { page, title, lead: lead.trim().replaceAll('\n', ' '), rest: source.slice(head.length) };
+    });
+}
+
+function coursePages(folder: string, examples: Example[]): Page[] {
+  const lessons = readLessons(folder);
+  const turn = (rel: string, word: string, lesson?: { page: string; title: string }) =>
+    lesson ? `<a rel="${rel}" href="./${lesson.page}"><span>${word}</span>${escapeHtml(lesson.title)}</a>` : '';
+  const pages = lessons.map(({ page, title, lead, rest }, index) => ({
+    path: `course/${page}`,
+    title,
+    description: lead,
+    kind: 'prose',
+    content: `<p class="eyebrow">Lesson ${index + 1} of ${lessons.length}</p>${opening(title, lead)}
+${renderLesson(rest, examples)}
+<nav class="turn" aria-label="Lessons">${turn('prev', 'Previous', lessons[index - 1])}${turn('next', 'Next', lessons[index + 1])}</nav>`,
+  }));
+  const title = 'A short course in serializability';
+  const description = 'From a first conflict to the orders behind modern protocols, with live schedules and exercises.';
+  const list = lessons.map(
+<<<<<<< Updated upstream
+    ({ page, title, lead }) => `<li><h2><a href="./${page}">${escapeHtml(title)}</a></h2><p>${escapeHtml(lead)}</p></li>`,
+=======
+    ({ page, title, lead }) =>
+      `<li><h2><a href="./${page}">${escapeHtml(title)}</a></h2><p>${escapeHtml(lead)}</p></li>`,
+>>>>>>> Stashed changes
+  );
+  const content = `${opening(title, description)}<ol class="lessons">${list.join('')}</ol>`;
+  return [{ path: sections.Course, title, description, kind: 'prose', content }, ...pages];
+}
+
+/** Each page's HTML, by its path within the site. */
+export function writePages(root: string): Map<string, string> {
+  const shelves = readGallery((path) => readFileSync(join(root, 'examples', path), 'utf8'));
+  const examples = shelves.flatMap((shelf) => shelf.examples);
+  return new Map([galleryPage(shelves), practicePage(), ...coursePages(join(root, 'lessons'), examples)].map(frame));
+}

@@ -1,0 +1,94 @@
+// Questions about a schedule. Its result stays hidden until all are answered, or the student asks for it.
+import { useContext, useState } from 'preact/hooks';
+import { complaint, wordsOf } from '../embed/options';
+import { CatalogContext } from '../lab/catalog';
+import type { Subject } from './judge';
+import { ChoiceQuestion, type Progress, VerdictQuestion } from './Question';
+
+/** More transactions would make too many boxes to tick. */
+const maxPaired = 8;
+
+function Edges({ subject, ...progress }: { subject: Subject } & Progress) {
+  const graph = subject.report.precedenceGraph;
+  if (!graph || graph.nodes.length > maxPaired) {
+<<<<<<< Updated upstream
+    return <p class="question">Edges can be asked about for one version of each item and up to {maxPaired} transactions.</p>;
+=======
+    return (
+      <p class="question">Edges can be asked about for one version of each item and up to {maxPaired} transactions.</p>
+    );
+>>>>>>> Stashed changes
+  }
+  const choices = graph.nodes.flatMap((from) =>
+    graph.nodes
+      .filter((to) => to !== from)
+<<<<<<< Updated upstream
+      .map((to) => ({ label: `${from} → ${to}`, right: graph.edges.some((edge) => edge.from === from && edge.to === to) })),
+=======
+      .map((to) => ({
+        label: `${from} → ${to}`,
+        right: graph.edges.some((edge) => edge.from === from && edge.to === to),
+      })),
+>>>>>>> Stashed changes
+  );
+  const solution = graph.edges.map(({ from, to, reasons }) => `${from} → ${to}: ${reasons[0]?.text}`).join(' ');
+  return (
+    <ChoiceQuestion
+      question="Which transactions does a conflict put in order?"
+      choices={choices}
+      solution={solution || 'No two steps conflict.'}
+      {...progress}
+    />
+  );
+}
+
+function Commits({ subject: { run }, ...progress }: { subject: Subject } & Progress) {
+  if (!run) return <p class="question">Only a text with a protocol line can ask who commits.</p>;
+  const ends = Object.entries(run.transactions);
+  return (
+    <ChoiceQuestion
+      question="Which transactions commit?"
+      choices={ends.map(([label, { outcome }]) => ({ label, right: outcome === 'committed' }))}
+      solution={[run.summary, ...ends.flatMap(([, { explanation }]) => explanation ?? [])].join(' ')}
+      {...progress}
+    />
+  );
+}
+
+function usualQuestion({ run, report }: Subject) {
+  if (run) return 'commits';
+  return report.properties.csr?.verdict === 'not-applicable' ? 'serializable' : 'csr';
+}
+
+interface Props {
+  /** The `ask` option. */
+  asked?: string;
+  subject: Subject;
+  revealed: boolean;
+  onReveal(): void;
+}
+
+export function Exercise({ asked, subject, revealed, onReveal }: Props) {
+  const { properties } = useContext(CatalogContext);
+  const [solved] = useState(() => new Set<string>());
+  const ids = wordsOf(asked || usualQuestion(subject));
+  const mistake = complaint('ask', asked, ['edges', 'commits', ...properties.map(({ id }) => id)]);
+  if (mistake) return <p class="banner">{mistake}</p>;
+
+  function question(id: string) {
+    const shared = { subject, revealed, onSolved: () => solved.add(id).size === ids.length && onReveal() };
+    const entry = properties.find((each) => each.id === id);
+    const property = entry && subject.report.properties[entry.id];
+    if (entry) return property && <VerdictQuestion key={id} entry={entry} property={property} {...shared} />;
+    return id === 'edges' ? <Edges key={id} {...shared} /> : <Commits key={id} {...shared} />;
+  }
+  return (
+    <div class="exercise">
+      {ids.map(question)}
+      {/* It stays when it has been used, so that the keyboard's focus does. */}
+      <button type="button" class="link" aria-disabled={revealed} onClick={onReveal}>
+        {revealed ? 'The full answer is below' : 'Show the answer'}
+      </button>
+    </div>
+  );
+}

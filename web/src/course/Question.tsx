@@ -1,0 +1,199 @@
+// The kinds of question: a verdict with its order or cycle, and a choice of several things.
+import type { ComponentChildren } from 'preact';
+import { useId, useState } from 'preact/hooks';
+import type { Property, PropertyEntry, Verdict } from 'serialab';
+import { Mark, verdictOf } from '../ui/Icon';
+import { Prose, Txn } from '../ui/text';
+import { type Objection, type Subject, witnessFor } from './judge';
+
+export interface Progress {
+  revealed: boolean;
+  onSolved(): void;
+}
+
+interface FormProps extends Progress {
+  question: string;
+  hint: string;
+  /** What the student has entered so far. A mark is shown only beside the entry that earned it. */
+  entry: string;
+  solution: string;
+  judge(): Objection | Promise<Objection>;
+  children: ComponentChildren;
+}
+
+function Form({ question, hint, entry, solution, judge, revealed, onSolved, children }: FormProps) {
+  const [marked, setMarked] = useState<{ entry: string; objection: Objection } | undefined>(undefined);
+  const mark = marked?.entry === entry ? marked : undefined;
+<<<<<<< Updated upstream
+  async function onSubmit(event: Event) {
+=======
+  // A sandboxed iframe gets no submit event, but Enter still clicks the button.
+  async function onCheck(event: Event) {
+>>>>>>> Stashed changes
+    event.preventDefault();
+    const objection = await Promise.resolve(judge()).catch((error: Error) => error.message);
+    setMarked({ entry, objection });
+    if (!objection) onSolved();
+  }
+  const right = !!mark && !mark.objection;
+  return (
+<<<<<<< Updated upstream
+    <form class="question" data-mark={mark && (right ? 'right' : 'wrong')} onSubmit={onSubmit}>
+=======
+    <form class="question" data-mark={mark && (right ? 'right' : 'wrong')}>
+>>>>>>> Stashed changes
+      <fieldset class="stack">
+        <legend>{question}</legend>
+        <p class="hint">{hint}</p>
+        {children}
+      </fieldset>
+<<<<<<< Updated upstream
+      <button type="submit" class="primary">
+=======
+      <button type="submit" class="primary" onClick={onCheck}>
+>>>>>>> Stashed changes
+        Check
+      </button>
+      <div role="status">
+        {mark && (
+          <p class="marked-line">
+            <Mark verdict={verdictOf(right)} />
+            <span>
+              <b>{right ? 'Right.' : 'Not yet.'}</b> <Prose text={mark.objection ?? solution} />
+            </span>
+          </p>
+        )}
+        {revealed && !right && (
+          <p class="aside">
+            <b>The answer:</b> <Prose text={solution} />
+          </p>
+        )}
+      </div>
+    </form>
+  );
+}
+
+function NameField(props: { label: string; names: string[]; value: string; onValue(value: string): void }) {
+  const { label, names, value, onValue } = props;
+  const id = useId();
+  const append = (name: string) => onValue(/\d\s*$/.test(value) ? `${value.trimEnd()} → ${name}` : value + name);
+  return (
+    <div class="names">
+      <label for={id}>{label}</label>
+      <input
+        id={id}
+        value={value}
+        autocomplete="off"
+        spellcheck={false}
+        onInput={(event) => onValue(event.currentTarget.value)}
+      />
+      <div class="row">
+        {names.slice(0, maxButtons).map((name) => (
+          <button key={name} type="button" aria-label={`Add ${name}`} onClick={() => append(name)}>
+            <Txn name={name} />
+          </button>
+        ))}
+        <button type="button" class="link" onClick={() => onValue('')}>
+          Clear
+        </button>
+      </div>
+    </div>
+  );
+}
+
+const maxButtons = 12;
+
+const claimWords: Partial<Record<Verdict, string>> = {
+  holds: 'Yes',
+  violated: 'No',
+  depends: 'It depends on the missing commits',
+};
+
+export function VerdictQuestion(props: { entry: PropertyEntry; property: Property; subject: Subject } & Progress) {
+  const { entry, property, subject, ...progress } = props;
+  const group = useId();
+  const [claim, setClaim] = useState<string | undefined>(undefined);
+  const [names, setNames] = useState('');
+  const { transactions } = subject.report;
+  const complete = transactions.every(({ status }) => status !== 'unfinished');
+  const claims = Object.entries(claimWords).filter(([verdict]) => verdict !== 'depends' || !complete);
+  const witness = witnessFor(entry.id, claim, subject);
+  function judge() {
+    if (!claim) return 'Choose an answer first.';
+    return claim === property.verdict ? witness?.judge(names) : 'Hold the steps against the definition again.';
+  }
+  if (!claimWords[property.verdict]) {
+    return (
+      <p class="question">
+        <b>{entry.name}</b> cannot be asked about here. <Prose text={property.reason} />
+      </p>
+    );
+  }
+  return (
+    <Form
+      question={subject.run ? `The result: ${entry.name.toLowerCase()}?` : `${entry.name}?`}
+      hint={entry.definition}
+      entry={`${claim} ${names}`}
+      solution={`${claimWords[property.verdict]}. ${property.reason}`}
+      judge={judge}
+      {...progress}
+    >
+      <div class="choices">
+        {claims.map(([verdict, words]) => (
+          <label key={verdict}>
+            <input type="radio" name={group} checked={verdict === claim} onChange={() => setClaim(verdict)} />
+            {words}
+          </label>
+        ))}
+      </div>
+      {witness && (
+<<<<<<< Updated upstream
+        <NameField label={witness.prompt} names={transactions.map(({ name }) => name)} value={names} onValue={setNames} />
+=======
+        <NameField
+          label={witness.prompt}
+          names={transactions.map(({ name }) => name)}
+          value={names}
+          onValue={setNames}
+        />
+>>>>>>> Stashed changes
+      )}
+    </Form>
+  );
+}
+
+interface ChoiceProps extends Progress {
+  question: string;
+  choices: { label: string; right: boolean }[];
+  solution: string;
+}
+
+export function ChoiceQuestion({ choices, ...form }: ChoiceProps) {
+  const [ticked, setTicked] = useState<string[]>([]);
+  function judge() {
+    if (choices.some(({ label, right }) => !right && ticked.includes(label))) return 'At least one tick is wrong.';
+<<<<<<< Updated upstream
+    return choices.some(({ label, right }) => right && !ticked.includes(label)) ? 'At least one is missing.' : undefined;
+=======
+    return choices.some(({ label, right }) => right && !ticked.includes(label))
+      ? 'At least one is missing.'
+      : undefined;
+>>>>>>> Stashed changes
+  }
+  const toggle = (label: string) =>
+    setTicked(ticked.includes(label) ? ticked.filter((other) => other !== label) : [...ticked, label]);
+  return (
+    <Form hint="Tick all that apply." entry={ticked.join()} judge={judge} {...form}>
+      <div class="choices">
+        {choices.map(({ label }) => (
+          <label key={label}>
+            <input type="checkbox" checked={ticked.includes(label)} onChange={() => toggle(label)} />
+            <span>
+              <Prose text={label} />
+            </span>
+          </label>
+        ))}
+      </div>
+    </Form>
+  );
+}

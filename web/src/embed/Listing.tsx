@@ -1,0 +1,76 @@
+// The text of a schedule where it cannot be edited, coloured as the editor would colour it.
+import type { ComponentChildren } from 'preact';
+import type { Arrival, Span, Token } from 'serialab';
+import { useIsLit, usePointAt } from '../ui/highlight';
+import { Scroller } from '../ui/layout';
+import { classes, colourOf } from '../ui/text';
+
+const maxShown = 10_000;
+
+interface Props {
+  text: string;
+  tokens: Token[];
+  steps: Arrival[];
+  /** Leaves out the comments, which may give an answer away. */
+  bare?: boolean;
+}
+
+/** The `title` line, from its keyword to its end. */
+export function titleIn(text: string, tokens: Token[]): (Span & { words: string }) | undefined {
+  const index = tokens.findIndex(({ kind, from, to }) => kind === 'keyword' && /^title$/i.test(text.slice(from, to)));
+  const [keyword, words] = [tokens[index], tokens[index + 1]];
+  if (!keyword || words?.kind !== 'text') return undefined;
+  return { from: keyword.from, to: words.to, words: text.slice(words.from, words.to) };
+}
+
+export function Listing({ text, tokens, steps, bare }: Props) {
+  const isLit = useIsLit();
+  const pointAt = usePointAt();
+  const cut = ({ from, to }: Span) => text.slice(from, to);
+  const title = titleIn(text, tokens);
+  const pieces: (Span & { shown?: ComponentChildren })[] = [
+    ...(title ? [title] : []),
+    ...steps.map((step) => ({
+      ...step,
+      shown: (
+        <span
+          class={classes('coloured', colourOf(step.txn), isLit(step) && 'lit')}
+          {...pointAt({ steps: [step.position], txns: [step.txn] })}
+        >
+          {cut(step)}
+        </span>
+      ),
+    })),
+    ...tokens.flatMap((token) => {
+      if (token.kind === 'comment' && bare) return [token];
+<<<<<<< Updated upstream
+      const name = { comment: 'comment', keyword: 'keyword', txn: `coloured ${colourOf(cut(token))}` }[token.kind as string];
+=======
+      const name = { comment: 'comment', keyword: 'keyword', txn: `coloured ${colourOf(cut(token))}` }[
+        token.kind as string
+      ];
+>>>>>>> Stashed changes
+      return name ? [{ ...token, shown: <span class={name}>{cut(token)}</span> }] : [];
+    }),
+  ];
+
+  const parts: ComponentChildren[] = [];
+  let done = 0;
+  for (const { from, to, shown } of pieces.sort((a, b) => a.from - b.from)) {
+    if (from < done || from >= maxShown) continue;
+    parts.push(text.slice(done, from), shown);
+    const emptiesLine = !shown && text[to] === '\n' && (from === 0 || text[from - 1] === '\n');
+    done = emptiesLine ? to + 1 : to;
+  }
+  return (
+    <div class="listing">
+      <Scroller label="Schedule">
+        <pre>
+          {parts}
+          {text.slice(done, maxShown)}
+          {text.length > maxShown && '…'}
+        </pre>
+      </Scroller>
+    </div>
+  );
+}
