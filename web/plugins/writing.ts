@@ -123,12 +123,8 @@ ${renderLesson(rest, examples)}
   const title = 'A short course in serializability';
   const description = 'From a first conflict to the orders behind modern protocols, with live schedules and exercises.';
   const list = lessons.map(
-<<<<<<< Updated upstream
-    ({ page, title, lead }) => `<li><h2><a href="./${page}">${escapeHtml(title)}</a></h2><p>${escapeHtml(lead)}</p></li>`,
-=======
     ({ page, title, lead }) =>
       `<li><h2><a href="./${page}">${escapeHtml(title)}</a></h2><p>${escapeHtml(lead)}</p></li>`,
->>>>>>> Stashed changes
   );
   const content = `${opening(title, description)}<ol class="lessons">${list.join('')}</ol>`;
   return [{ path: sections.Course, title, description, kind: 'prose', content }, ...pages];

@@ -11,25 +11,17 @@ const maxPaired = 8;
 function Edges({ subject, ...progress }: { subject: Subject } & Progress) {
   const graph = subject.report.precedenceGraph;
   if (!graph || graph.nodes.length > maxPaired) {
-<<<<<<< Updated upstream
-    return <p class="question">Edges can be asked about for one version of each item and up to {maxPaired} transactions.</p>;
-=======
     return (
       <p class="question">Edges can be asked about for one version of each item and up to {maxPaired} transactions.</p>
     );
->>>>>>> Stashed changes
   }
   const choices = graph.nodes.flatMap((from) =>
     graph.nodes
       .filter((to) => to !== from)
-<<<<<<< Updated upstream
-      .map((to) => ({ label: `${from} → ${to}`, right: graph.edges.some((edge) => edge.from === from && edge.to === to) })),
-=======
       .map((to) => ({
         label: `${from} → ${to}`,
         right: graph.edges.some((edge) => edge.from === from && edge.to === to),
       })),
->>>>>>> Stashed changes
   );
   const solution = graph.edges.map(({ from, to, reasons }) => `${from} → ${to}: ${reasons[0]?.text}`).join(' ');
   return (

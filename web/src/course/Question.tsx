@@ -24,12 +24,8 @@ interface FormProps extends Progress {
 function Form({ question, hint, entry, solution, judge, revealed, onSolved, children }: FormProps) {
   const [marked, setMarked] = useState<{ entry: string; objection: Objection } | undefined>(undefined);
   const mark = marked?.entry === entry ? marked : undefined;
-<<<<<<< Updated upstream
-  async function onSubmit(event: Event) {
-=======
   // A sandboxed iframe gets no submit event, but Enter still clicks the button.
   async function onCheck(event: Event) {
->>>>>>> Stashed changes
     event.preventDefault();
     const objection = await Promise.resolve(judge()).catch((error: Error) => error.message);
     setMarked({ entry, objection });
@@ -37,21 +33,13 @@ function Form({ question, hint, entry, solution, judge, revealed, onSolved, chil
   }
   const right = !!mark && !mark.objection;
   return (
-<<<<<<< Updated upstream
-    <form class="question" data-mark={mark && (right ? 'right' : 'wrong')} onSubmit={onSubmit}>
-=======
     <form class="question" data-mark={mark && (right ? 'right' : 'wrong')}>
->>>>>>> Stashed changes
       <fieldset class="stack">
         <legend>{question}</legend>
         <p class="hint">{hint}</p>
         {children}
       </fieldset>
-<<<<<<< Updated upstream
-      <button type="submit" class="primary">
-=======
       <button type="submit" class="primary" onClick={onCheck}>
->>>>>>> Stashed changes
         Check
       </button>
       <div role="status">
@@ -147,16 +135,12 @@ export function VerdictQuestion(props: { entry: PropertyEntry; property: Propert
         ))}
       </div>
       {witness && (
-<<<<<<< Updated upstream
-        <NameField label={witness.prompt} names={transactions.map(({ name }) => name)} value={names} onValue={setNames} />
-=======
         <NameField
           label={witness.prompt}
           names={transactions.map(({ name }) => name)}
           value={names}
           onValue={setNames}
         />
->>>>>>> Stashed changes
       )}
     </Form>
   );
@@ -172,13 +156,9 @@ export function ChoiceQuestion({ choices, ...form }: ChoiceProps) {
   const [ticked, setTicked] = useState<string[]>([]);
   function judge() {
     if (choices.some(({ label, right }) => !right && ticked.includes(label))) return 'At least one tick is wrong.';
-<<<<<<< Updated upstream
-    return choices.some(({ label, right }) => right && !ticked.includes(label)) ? 'At least one is missing.' : undefined;
-=======
     return choices.some(({ label, right }) => right && !ticked.includes(label))
       ? 'At least one is missing.'
       : undefined;
->>>>>>> Stashed changes
   }
   const toggle = (label: string) =>
     setTicked(ticked.includes(label) ? ticked.filter((other) => other !== label) : [...ticked, label]);

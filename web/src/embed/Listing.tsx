@@ -43,13 +43,9 @@ export function Listing({ text, tokens, steps, bare }: Props) {
     })),
     ...tokens.flatMap((token) => {
       if (token.kind === 'comment' && bare) return [token];
-<<<<<<< Updated upstream
-      const name = { comment: 'comment', keyword: 'keyword', txn: `coloured ${colourOf(cut(token))}` }[token.kind as string];
-=======
       const name = { comment: 'comment', keyword: 'keyword', txn: `coloured ${colourOf(cut(token))}` }[
         token.kind as string
       ];
->>>>>>> Stashed changes
       return name ? [{ ...token, shown: <span class={name}>{cut(token)}</span> }] : [];
     }),
   ];

@@ -1,10 +1,7 @@
 // The parts of a result from which an author chooses. Under a protocol they are about the history that results.
 import type { CheckReport, RunReport, ScheduleReport } from 'serialab';
 import { Section, Switch } from '../ui/layout';
-<<<<<<< Updated upstream
-=======
 import { lazy } from '../ui/lazy';
->>>>>>> Stashed changes
 import { Anomalies } from '../views/Anomalies';
 import { Figures } from '../views/Figures';
 import { Comparisons, Findings } from '../views/Findings';
@@ -13,18 +10,10 @@ import { Outcomes, RunHeadline } from '../views/Outcome';
 import { Reason } from '../views/Reason';
 import { type Playback, Trace } from '../views/Trace';
 import { Verdicts } from '../views/Verdicts';
-<<<<<<< Updated upstream
-import { later } from './later';
-
-const CertificateView = later(async () => (await import('../views/CvRules')).CertificateView);
-const ClassPicture = later(async () => (await import('../figures/ClassPicture')).ClassPicture);
-const SwapsView = later(async () => (await import('../views/SwapsView')).SwapsView);
-=======
 
 const CertificateView = lazy(async () => (await import('../views/CvRules')).CertificateView);
 const ClassPicture = lazy(async () => (await import('../figures/ClassPicture')).ClassPicture);
 const SwapsView = lazy(async () => (await import('../views/SwapsView')).SwapsView);
->>>>>>> Stashed changes
 
 export const panelNames = [
   ...['schedule', 'headline', 'trace', 'outcome', 'timeline', 'graph', 'comparisons'],
@@ -107,16 +96,12 @@ export function CheckPanels({ report, chosen, onChoose, panels: given, propertie
   );
 }
 
-<<<<<<< Updated upstream
-export function RunPanels({ report, panels: given, properties, ...playback }: { report: RunReport } & Choice & Playback) {
-=======
 export function RunPanels({
   report,
   panels: given,
   properties,
   ...playback
 }: { report: RunReport } & Choice & Playback) {
->>>>>>> Stashed changes
   const panels = given ?? ['headline', 'trace', 'outcome', 'verdicts'];
   return (
     <div data-subject="result">

@@ -6,33 +6,19 @@ import { CatalogContext, emptyCatalog } from '../lab/catalog';
 import { ask } from '../lab/client';
 import { type Answer, useAnswer, useCatalog } from '../lab/useAnswer';
 import { HighlightScope } from '../ui/highlight';
-<<<<<<< Updated upstream
-=======
 import { lazy } from '../ui/lazy';
->>>>>>> Stashed changes
 import { classes } from '../ui/text';
 import { Answered } from '../views/Answered';
 import { Diagnostics } from '../views/Diagnostics';
 import { Listing, titleIn } from './Listing';
-<<<<<<< Updated upstream
-import { later } from './later';
-=======
->>>>>>> Stashed changes
 import { complaint, type Options, wordsOf } from './options';
 import { CheckPanels, RunPanels } from './Panels';
 import { site } from './site';
 
-<<<<<<< Updated upstream
-const Editor = later(async () => (await import('../editor/Editor')).Editor);
-const Exercise = later(async () => (await import('../course/Exercise')).Exercise);
-const CompareView = later(async () => (await import('../views/CompareView')).CompareView);
-const SqlView = later(async () => (await import('../views/SqlView')).SqlView);
-=======
 const Editor = lazy(async () => (await import('../editor/Editor')).Editor);
 const Exercise = lazy(async () => (await import('../course/Exercise')).Exercise);
 const CompareView = lazy(async () => (await import('../views/CompareView')).CompareView);
 const SqlView = lazy(async () => (await import('../views/SqlView')).SqlView);
->>>>>>> Stashed changes
 
 export const views = ['check', 'run', 'compare', 'sql'] as const;
 
@@ -140,22 +126,15 @@ export function Sheet({ given, options }: { given: LinkState; options: Options }
 
   const answer = answers[view];
   const tokens = fresh(outline)?.tokens;
-<<<<<<< Updated upstream
-  const [check, run] = [view === 'check' ? fresh(answers.check) : undefined, view === 'run' ? fresh(answers.run) : undefined];
-=======
   const [check, run] = [
     view === 'check' ? fresh(answers.check) : undefined,
     view === 'run' ? fresh(answers.run) : undefined,
   ];
   const report = run?.check ?? check;
->>>>>>> Stashed changes
   const steps: Arrival[] | undefined = run?.arrivals ?? (check?.otherSchedules?.[schedule - 1] ?? check)?.steps;
   const editable = !isExercise && options.editable !== undefined && options.editable !== 'false';
   const listed = isExercise || answer.stale || !options.panels || wordsOf(options.panels).includes('schedule');
   const title = revealed && !editable && tokens && titleIn(text, tokens)?.words;
-<<<<<<< Updated upstream
-  const mistake = catalog && complaint('properties', options.properties, catalog.properties.map(({ id }) => id));
-=======
   const mistake =
     catalog &&
     complaint(
@@ -163,7 +142,6 @@ export function Sheet({ given, options }: { given: LinkState; options: Options }
       options.properties,
       catalog.properties.map(({ id }) => id),
     );
->>>>>>> Stashed changes
 
   return (
     <CatalogContext.Provider value={catalog ?? emptyCatalog}>
@@ -183,17 +161,10 @@ export function Sheet({ given, options }: { given: LinkState; options: Options }
         )}
         <Diagnostics diagnostics={answer.diagnostics} />
         {mistake && <p class="banner">{mistake}</p>}
-<<<<<<< Updated upstream
-        {isExercise && catalog && (check || run) && (
-          <Exercise
-            asked={options.ask}
-            subject={{ report: run?.check ?? check, run, settings: outline.report?.settings ?? {} }}
-=======
         {isExercise && catalog && report && (
           <Exercise
             asked={options.ask}
             subject={{ report, run, settings: outline.report?.settings ?? {} }}
->>>>>>> Stashed changes
             revealed={revealed}
             onReveal={() => setRevealed(true)}
           />
