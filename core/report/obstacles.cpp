@@ -91,7 +91,8 @@ Explanation explain(const Words& words, Property property, const Obstacle& obsta
   }
   if (property == Property::Recoverable || property == Property::Cocsr) {
     for (StepId step : {obstacle.pairs.front().first, obstacle.pairs.back().second}) {
-      result.steps.push_back(words.schedule.txns[words.txn(step)].last);
+      const TxnId txn = words.txn(step);
+      if (!placed || !isUnfinished(words, txn)) result.steps.push_back(words.schedule.txns[txn].last);
     }
   }
   return result;
