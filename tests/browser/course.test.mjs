@@ -89,7 +89,7 @@ await siteTests({
 
   async 'a practice link hides the answer, with the title and comments, until it is asked for'(visit) {
     const page = await visit(
-      await makeLink('practice.html', { text: 'title Lost update\n# A cycle!\nr1(x) w2(x) w1(x)' }),
+      await makeLink('practice.html', { text: 'title Lost update\n# A cycle!\nr1(x) r2(x) w2(x) w1(x)' }),
       phone,
     );
     assert.match(await answer(page.locator('.question'), 'Yes', 'T1 T2'), /^Not yet/);

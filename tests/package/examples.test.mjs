@@ -106,6 +106,8 @@ test('each lesson ends with an exercise, and its schedules read cleanly', () => 
 
 /** A lesson's schedule, and what the lesson says of it and of the edits that it suggests. */
 const claims = [
+  ['r1(stock=10) r2(stock=10) w1(stock=9) c1 w2(stock=9) c2', { anomalies: ['lost-update'] }],
+  ['w1(paid=1) r2(paid=1) w2(shipped=1) c2 a1', { isNot: ['recoverable'] }],
   ['r1(x) w1(x) r2(x) r1(y) w2(x) w1(y) c1 c2', { orders: ['T1 T2'] }],
   [
     texts['three-cycle'],

@@ -23,7 +23,7 @@ function Edges({ subject, ...progress }: { subject: Subject } & Progress) {
         right: graph.edges.some((edge) => edge.from === from && edge.to === to),
       })),
   );
-  const solution = graph.edges.map(({ from, to, reasons }) => `${from} → ${to}: ${reasons[0]?.text}`).join(' ');
+  const solution = graph.edges.map(({ from, to, reasons }) => `${from} → ${to}, as ${reasons[0]?.text}.`).join(' ');
   return (
     <ChoiceQuestion
       question="Which transactions does a conflict put in order?"

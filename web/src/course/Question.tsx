@@ -120,7 +120,7 @@ export function VerdictQuestion(props: { entry: PropertyEntry; property: Propert
   return (
     <Form
       question={subject.run ? `The result: ${entry.name.toLowerCase()}?` : `${entry.name}?`}
-      hint={entry.definition}
+      hint={`Definition: ${entry.definition}`}
       entry={`${claim} ${names}`}
       solution={`${claimWords[property.verdict]}. ${property.reason}`}
       judge={judge}

@@ -44,7 +44,7 @@ function notSerialOrder(names: TxnName[], members: TxnName[]): Objection {
 
 function againstEdges(order: TxnName[], { edges }: Graph): Objection {
   const edge = edges.find(({ from, to }) => order.indexOf(from) > order.indexOf(to));
-  return edge && `${edge.from} must come before ${edge.to}. ${edge.reasons[0]?.text ?? ''}`;
+  return edge && `${edge.from} must come before ${edge.to}, as ${edge.reasons[0]?.text}.`;
 }
 
 function notCycle(names: TxnName[], { edges }: Graph): Objection {
@@ -103,7 +103,7 @@ function witnesses(id: PropertyId, subject: Subject): { holds?: Witness; violate
     return { holds: serialOrder((order) => notEquivalent(order, subject, id === 'vsr' ? 'view' : 'final-state')) };
   }
   if (id === 'serializable' && normalized) {
-    const prompt = 'A serial order, or a partial one such as T1 < T2, T1 < T3';
+    const prompt = 'An order that works. It may be partial, with commas between its chains: T7 < T8, T7 < T9';
     return { holds: { prompt, judge: (answer) => breaksCvRules(answer, members, normalized) } };
   }
   return {};

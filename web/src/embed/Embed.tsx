@@ -14,7 +14,7 @@ const refuse = (message: string): OpenedLink => ({ ok: false, message });
 async function prepare(content: OpenedLink, options: Options): Promise<OpenedLink> {
   const { example, protocol, view, panels, theme } = options;
   const mistake =
-    complaint('view', view, views) ??
+    complaint('view', view, options.ask === undefined ? views : ['check', 'run']) ??
     complaint('panels', panels, panelNames) ??
     complaint('theme', theme, ['light', 'dark', 'auto']);
   if (mistake) return refuse(mistake);

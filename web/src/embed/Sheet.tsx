@@ -107,9 +107,11 @@ function Result({ analysis: { view, answers, retry }, options, state, onState, s
 }
 
 function firstState({ text, view, step }: LinkState, options: Options): LinkState {
+  // A link's view gives way to a protocol that it would not show, and to an exercise.
+  const overruled = (options.protocol && view === 'check') || options.ask !== undefined;
   return {
     text,
-    view: wordsOf(options.view)[0] ?? (options.protocol && view === 'check' ? undefined : view),
+    view: wordsOf(options.view)[0] ?? (overruled ? undefined : view),
     step: /^\d+$/.test(options.step ?? '') ? Number(options.step) : step,
   };
 }
@@ -174,6 +176,7 @@ export function Sheet({ given, options }: { given: LinkState; options: Options }
         )}
         {(revealed || answer.stale) && (
           <p class="embed-foot">
+            {editable && text === first.text && <span>You can edit the text.</span>}
             {text !== first.text && (
               <button type="button" class="link" onClick={() => setState(first)}>
                 Reset

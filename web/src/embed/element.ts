@@ -2,9 +2,11 @@
 import { optionNames } from './options';
 
 const plain = new CSSStyleSheet();
-plain.replaceSync(
-  ':host(:not([hidden])){display:block;margin-block:1em}slot{display:block;min-height:12em;font-family:monospace;white-space:pre-wrap}',
-);
+// An exercise's comments may give its answer away.
+plain.replaceSync(`
+  :host(:not([hidden])) { display: block; margin-block: 1em }
+  slot { display: block; min-height: 12em; font-family: monospace; white-space: pre-wrap }
+  :host([ask]) slot { visibility: hidden }`);
 
 class ScheduleElement extends HTMLElement {
   static observedAttributes = optionNames;
