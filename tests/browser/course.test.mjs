@@ -94,11 +94,11 @@ await siteTests({
     );
     assert.match(await answer(page.locator('.question'), 'Yes', 'T1 T2'), /^Not yet/);
     const embed = page.locator('.embed');
-    assert.doesNotMatch(await embed.innerText(), /Lost update|A cycle!|Not serializable|Open in/);
+    assert.doesNotMatch(await embed.innerText(), /Lost update|A cycle!|Cycle:|Open in/);
     await audit(page, 'practice');
     await button(page, 'Show the answer').click();
     await settled(page);
-    assert.match(await embed.innerText(), /Lost update.*A cycle!.*The answer: No.*Not serializable/s);
+    assert.match(await embed.innerText(), /Lost update.*A cycle!.*The answer: No.*Cycle: T1/s);
 
     await page.getByLabel('Ask about').selectOption('Recoverability');
     await page.locator('.question', { hasText: 'Strict?' }).waitFor();

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { makeLink, readLink } from 'serialab';
-import { audit, button, editor, enter, hasVerdict, settled, siteTests, story, textLink } from './site.mjs';
+import { audit, button, editor, editorText, enter, hasVerdict, settled, siteTests, story, textLink } from './site.mjs';
 
 const pages = [];
 const tutorial = createServer((request, response) => {
@@ -140,8 +140,13 @@ try {
       await editor(page).click();
       await enter(page, 'r1(x) c1');
       await hasVerdict(page, 'csr', 'holds');
-      await enter(page, 'r1(x');
+      await enter(page, 'protocol 2pl\nr1(x) c1');
+      await page.locator('[data-status=fresh] .trace').waitFor();
+      await page.keyboard.insertText(' r2(');
       await page.locator('.diagnostics .error').waitFor();
+      await button(page, 'To the start').click();
+      await page.getByText('Nothing has happened yet.').waitFor();
+      assert.match(await editorText(page), /r2\($/);
       await button(page, 'Reset').click();
       await hasVerdict(page, 'csr', 'violated');
     },

@@ -45,7 +45,7 @@ function Practice({ link, ask }: { link?: OpenedLink; ask: string }) {
         <label class="row">
           Ask about
           <select value={ask} onChange={(event) => choose(event.currentTarget.value)}>
-            {Object.entries({ [ask]: ask, ...questions }).map(([value, name]) => (
+            {Object.entries({ [ask]: 'What the link asks', ...questions }).map(([value, name]) => (
               <option key={value} value={value}>
                 {name}
               </option>

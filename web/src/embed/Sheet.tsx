@@ -1,5 +1,5 @@
 // An embed's text, what the core says of it, and the way to the full page.
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Arrival, LinkState } from 'serialab';
 import { makeLink } from '../../../wasm/src/link';
 import { CatalogContext, emptyCatalog } from '../lab/catalog';
@@ -68,12 +68,14 @@ interface ResultProps {
 }
 
 function Result({ analysis: { view, answers, retry }, options, state, onState, schedule, onSchedule }: ResultProps) {
-  const choice = {
-    panels: options.panels ? wordsOf(options.panels) : undefined,
-    properties: wordsOf(options.properties),
-  };
+  // A stale result is not drawn again, and its handlers must not bring back the text that it was of.
+  const now = useRef(state);
+  now.current = state;
+  // A headline about another property would only confuse an exercise's answer.
+  const panels = options.panels || (options.ask === undefined ? undefined : 'trace timeline graph');
+  const choice = { panels: panels ? wordsOf(panels) : undefined, properties: wordsOf(options.properties) };
   async function runUnder(value: string) {
-    const set = await ask('withSetting', [state.text, { name: 'protocol', value }]);
+    const set = await ask('withSetting', [now.current.text, { name: 'protocol', value }]);
     if (set.ok) onState({ text: set.text, view: 'run' });
   }
   switch (view) {
@@ -87,7 +89,12 @@ function Result({ analysis: { view, answers, retry }, options, state, onState, s
       return (
         <Answered answer={answers.run} place={state.step} onRetry={retry}>
           {(report) => (
-            <RunPanels report={report} step={state.step} onStep={(step) => onState({ ...state, step })} {...choice} />
+            <RunPanels
+              report={report}
+              step={state.step}
+              onStep={(step) => onState({ ...now.current, step })}
+              {...choice}
+            />
           )}
         </Answered>
       );
