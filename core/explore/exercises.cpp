@@ -23,10 +23,10 @@ bool conflict(const PlainStep& a, const PlainStep& b) {
 }
 
 /// A transaction that is in no conflict teaches nothing.
-bool involvesAll(const Schedule& serial, uint32_t txns) {
+bool involvesAll(const Schedule& schedule, uint32_t txns) {
   std::vector<bool> involved(txns, txns == 1);
-  for (const PlainStep& step : serial) {
-    for (const PlainStep& other : serial) involved[step.txn] = involved[step.txn] || conflict(step, other);
+  for (const PlainStep& step : schedule) {
+    for (const PlainStep& other : schedule) involved[step.txn] = involved[step.txn] || conflict(step, other);
   }
   return std::ranges::count(involved, false) == 0;
 }
@@ -118,6 +118,17 @@ bool fulfils(const Program& program, const Wishes& wishes, Work& work) {
   });
 }
 
+/// Takes out reads and writes that the wishes do not need, down to about two for each transaction.
+Schedule shrunk(Schedule schedule, uint32_t txns, const Wishes& wishes, Work& work) {
+  for (size_t at = schedule.size(); at-- > 0 && wishes.steps == 0 && schedule.size() > 3 * txns + 1;) {
+    if (schedule[at].kind >= StatementKind::Commit) continue;
+    Schedule shorter = schedule;
+    shorter.erase(shorter.begin() + static_cast<ptrdiff_t>(at));
+    if (involvesAll(shorter, txns) && fulfils(plainProgram(shorter), wishes, work)) schedule = std::move(shorter);
+  }
+  return schedule;
+}
+
 /// Equal for two schedules that differ only by names.
 std::string spelling(const Program& program) {
   sim::StateKey key({});
@@ -141,7 +152,9 @@ Exercises findExercises(const Wishes& wishes, uint32_t count, uint32_t seed, Wor
     found.mostItems = std::max<uint32_t>(found.mostItems, program.names.items.size());
     found.mostSteps = std::max<uint32_t>(found.mostSteps, schedule.size() - txns);
     work.spend(schedule.size());
-    if (!fulfils(program, wishes, work) || std::ranges::count(taken, spelling(program)) > 0) continue;
+    if (!fulfils(program, wishes, work)) continue;
+    program = plainProgram(shrunk(schedule, txns, wishes, work));
+    if (std::ranges::count(taken, spelling(program)) > 0) continue;
     taken.push_back(spelling(program));
     found.schedules.push_back(std::move(program));
     work.advance(1.0 / count);

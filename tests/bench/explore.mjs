@@ -1,0 +1,86 @@
+// Merged exploration against plain enumeration, whose rate is measured on a part of the interleavings and extrapolated.
+import { load } from 'serialab';
+import { conflicting } from '../support/workloads.mjs';
+import { accepted, against, cpuTime, ms, printRow } from './support/measure.mjs';
+
+const protocols = ['2pl', 'mvto', 'ssn', 'aria', 'snapchain', 'si'];
+const seeds = Array.from({ length: 10 }, (_, i) => i + 1);
+const baselineBudget = 150_000;
+const leastRatio = 200;
+const mostMegabytes = 256;
+
+/** The core's memory never shrinks, so that of a fresh core is the peak of the calls made on it. */
+async function freshCore() {
+  const memories = [];
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...args) => {
+    const result = await instantiate(...args);
+    memories.push(...Object.values(result.instance.exports).filter((each) => each instanceof WebAssembly.Memory));
+    return result;
+  };
+  const lab = await load().finally(() => Object.assign(WebAssembly, { instantiate }));
+  return { lab, megabytes: () => Math.round(memories[0].buffer.byteLength / 2 ** 20) };
+}
+
+function timed(lab, text, options) {
+  let result;
+  const time = cpuTime(() => (result = accepted(lab.explore(text, options))), 1);
+  return { ...result, time };
+}
+
+function merged(lab, text, options) {
+  const result = timed(lab, text, options);
+  if (!result.complete) throw new Error(`Not finished: ${text}`);
+  return result;
+}
+
+/** The baseline decides the property alone, while the merged run also finds each outcome's anomalies. */
+function ratio(lab, text, protocol) {
+  const fast = merged(lab, text, { protocol });
+  const slow = timed(lab, text, { protocol, merge: false, anomalies: false, budget: baselineBudget });
+  return { ...fast, ratio: ((slow.time / slow.covered.interleavings) * fast.interleavings) / fast.time };
+}
+
+const most = (results, field) => Math.max(...results.map((result) => result[field]));
+
+export default async function ({ args }) {
+  printRow('63,063,000 interleavings, worst of 10', 'states', 'time', 'memory', 'against enumeration');
+  for (const protocol of args.length > 0 ? args : protocols) {
+    const { lab, megabytes } = await freshCore();
+    ratio(lab, conflicting({ txns: 3, seed: 1 }), protocol);
+    const results = seeds.map((seed) => ratio(lab, conflicting({ txns: 4, seed }), protocol));
+    const worst = Math.min(...results.map((result) => result.ratio));
+    const met = `target ${leastRatio}: ${worst >= leastRatio ? 'met' : 'MISSED'}; ${against(megabytes(), mostMegabytes)}`;
+    printRow(
+      protocol,
+      most(results, 'states'),
+      ms(most(results, 'time')),
+      `${megabytes()} MB`,
+      `× ${Math.floor(worst)}`,
+      met,
+    );
+  }
+
+  printRow('\nFive transactions, no protocol, worst of 10'.padEnd(45), 'states', 'time', 'memory', 'with anomalies');
+  for (const property of args.length > 0 ? [] : ['csr', 'serializable']) {
+    const { lab, megabytes } = await freshCore();
+    const results = seeds.map((seed) => merged(lab, conflicting({ txns: 5, seed }), { protocol: 'none', property }));
+    const detailed = `${results.filter((result) => result.hasAnomalies).length} of 10`;
+    printRow(
+      property,
+      most(results, 'states'),
+      ms(most(results, 'time')),
+      `${megabytes()} MB`,
+      detailed,
+      against(megabytes(), mostMegabytes),
+    );
+  }
+
+  printRow('\nverify, at the default bound'.padEnd(45), 'programs', 'time');
+  const { lab } = await freshCore();
+  for (const protocol of args.length > 0 ? args : protocols.slice(0, -1)) {
+    let result;
+    const time = cpuTime(() => (result = accepted(lab.verify({ protocol }))), 1);
+    printRow(protocol, result.programs, ms(time));
+  }
+}

@@ -1,0 +1,182 @@
+// Merging states must change no count. The oracle runs every interleaving by itself.
+#include <doctest/doctest.h>
+
+#include <map>
+
+#include "explore/support.hpp"
+#include "sim/outcome.hpp"
+
+using namespace serialab;
+using namespace serialab::explore;
+using namespace serialab::testing;
+
+namespace {
+
+std::string spelled(const Outcome& outcome) {
+  std::string text = "verdict " + std::to_string(indexOf(outcome.verdict)) + ", aborted";
+  for (TxnId txn : outcome.aborted) text += " " + std::to_string(indexOf(txn));
+  text += ", values";
+  for (Value value : outcome.values) text += value ? " " + std::to_string(*value) : " ?";
+  text += ", anomalies";
+  for (check::AnomalyKind kind : outcome.anomalies) text += " " + std::to_string(indexOf(kind));
+  return text;
+}
+
+/// What each of the questions says of a finished run.
+std::vector<std::string> answers(const sim::Simulation& sim, const std::vector<Question>& questions) {
+  const Program& program = sim.plan().program;
+  const History history = sim::outcomeOf(sim).execution.history;
+  check::Checker checker(history, sim::conventionsFor(history.names, program.conventions));
+  Outcome common{.values = sim::finalValues(sim, sim::finalVersions(sim))};
+  for (TxnId txn : program.transactions.ids()) {
+    if (sim[txn].status != sim::Status::Committed) common.aborted.push_back(txn);
+  }
+  std::vector<std::string> all;
+  for (const Question& question : questions) {
+    Outcome outcome = common;
+    const bool kept = std::ranges::count(sim::invariantsHold(program, outcome.values), false) == 0;
+    outcome.verdict = question.property ? checker.verdict(*question.property)
+                      : kept            ? Verdict::Holds
+                                        : Verdict::Violated;
+    for (const check::Anomaly& anomaly :
+         (question.anomalies ? check::findAnomalies(checker) : check::Anomalies{}).found) {
+      if (anomaly.kind > check::AnomalyKind::Phantom) outcome.anomalies.push_back(anomaly.kind);
+    }
+    all.push_back(spelled(outcome));
+  }
+  return all;
+}
+
+uint32_t changes(const Interleaving& steps, size_t written) {
+  uint32_t count = 0;
+  for (size_t at = 1; at < written; ++at) count += steps[at] != steps[at - 1];
+  return count;
+}
+
+void compare(const std::string& text, const protocol::Setup& setup, const std::vector<Question>& questions) {
+  INFO(setup.words(), "\n", text);
+  const Transactions transactions = transactionsOf(text);
+  const sim::Plan plan = setup.plan(transactions.program);
+  const size_t written = plan.ops.size() - transactions.open.size();
+  struct Expected {
+    uint32_t count = 0;
+    uint32_t fewestChanges = none;
+  };
+  std::vector<std::map<std::string, Expected>> expected(questions.size());
+  std::map<Interleaving, std::vector<std::string>> answersOf;
+  enumerate(transactions, setup.start(plan), [&](const sim::Simulation& sim, const Interleaving& steps) {
+    for (size_t at = 0; const std::string& answer : answersOf[steps] = answers(sim, questions)) {
+      Expected& entry = expected[at++][answer];
+      ++entry.count;
+      entry.fewestChanges = std::min(entry.fewestChanges, changes(steps, written));
+    }
+  });
+
+  for (size_t at = 0; at < questions.size(); ++at) {
+    INFO("property ", questions[at].property ? indexOf(*questions[at].property) : none, ", ", questions[at].anomalies);
+    Work work(100'000'000);
+    const Exploration found = exploreAll(transactions, setup, questions[at], work);
+    REQUIRE(found.complete);
+    CHECK(found.interleavings == Count(answersOf.size()));
+    REQUIRE(found.outcomes.size() == expected[at].size());
+    for (const Outcome& outcome : found.outcomes) {
+      const std::string answer = spelled(outcome);
+      INFO(answer);
+      REQUIRE(outcome.count.decimal() == std::to_string(expected[at][answer].count));
+      REQUIRE(answersOf.at(outcome.simplest)[at] == answer);
+      REQUIRE(changes(outcome.simplest, written) == expected[at][answer].fewestChanges);
+    }
+  }
+}
+
+Question about(uint32_t property) { return {static_cast<Property>(property % propertyCount), false}; }
+
+/// The protocol's order, closed transitively, and the version order.
+std::string ordersOf(const sim::Simulation& sim) {
+  const uint32_t count = sim.plan().txns.size();
+  std::string precedes(size_t{count} * count, '0');
+  for (const auto [before, after] : sim.protocol().order(sim).value_or(sim::Order{}).pairs) {
+    precedes[indexOf(before) * count + indexOf(after)] = '1';
+  }
+  for (uint32_t via = 0; via < count; ++via) {
+    for (uint32_t at = 0; at < precedes.size(); ++at) {
+      if (precedes[at - at % count + via] == '1' && precedes[via * count + at % count] == '1') precedes[at] = '1';
+    }
+  }
+  for (const auto& versions : sim.protocol().versionOrder(sim)) {
+    for (sim::UseId version : versions) precedes += " " + std::to_string(indexOf(version));
+  }
+  return precedes;
+}
+
+}  // namespace
+
+TEST_CASE("under every protocol, merged counts and witnesses are those of enumeration") {
+  Random random(rounds());
+  for (uint32_t round = 0, property = 0; round < rounds(); ++round) {
+    for (const protocol::Setup& setup : allSetups()) {
+      compare(randomTransactions(random, round % 2 == 0 ? 240 : 2600), setup,
+              {{std::nullopt, false},
+               {Property::Serializable, true},
+               about(++property),
+               about(random.below(propertyCount))});
+    }
+  }
+}
+
+TEST_CASE("with no protocol, so are those for every property") {
+  std::vector<Question> questions{{std::nullopt, false}, {std::nullopt, true}, {Property::Csr, true}};
+  for (uint32_t property = 0; property < propertyCount; ++property) questions.push_back(about(property));
+  Random random(rounds());
+  for (uint32_t round = 0; round < 8 * rounds(); ++round) {
+    compare(randomTransactions(random, round < 8 ? 240 : 2600), protocol::parseSetup("none"), questions);
+  }
+}
+
+TEST_CASE("merging keeps each protocol's own order") {
+  Random random(rounds());
+  for (uint32_t round = 0; round < rounds(); ++round) {
+    for (const protocol::Setup& setup : allSetups()) {
+      // As in bounded verification, every step runs.
+      std::string text = "if";
+      while (text.find("if") != std::string::npos) text = randomTransactions(random, round % 2 == 0 ? 240 : 2600);
+      INFO(setup.words(), "\n", text);
+      const Transactions transactions = transactionsOf(text);
+      const sim::Plan plan = setup.plan(transactions.program);
+      std::map<std::string, uint32_t> ids;
+      const auto classOf = [&](const sim::Simulation& sim) {
+        return ids.emplace(ordersOf(sim), ids.size()).first->second;
+      };
+      std::map<uint32_t, uint32_t> expected;
+      enumerate(transactions, setup.start(plan),
+                [&](const sim::Simulation& sim, const auto&) { ++expected[classOf(sim)]; });
+      Work work(100'000'000);
+      const Census census =
+          takeCensus(Interleavings(setup.start(plan), transactions.open), {classOf, Versions | OwnOrder}, work);
+      REQUIRE(census.classes.size() == expected.size());
+      for (const auto [id, count] : expected) REQUIRE(census.classes[id].count.decimal() == std::to_string(count));
+    }
+  }
+}
+
+TEST_CASE("a census that runs out of budget counts no interleaving twice") {
+  const Transactions transactions = transactionsOf("r1(x) w1(y) c1 r2(y) w2(z) c2 r3(z) w3(x) c3");
+  const auto explored = [&](uint32_t budget) {
+    Work work(budget);
+    return exploreAll(transactions, protocol::parseSetup("mvto"), {Property::Serializable}, work);
+  };
+  const Exploration whole = explored(1'000'000);
+  REQUIRE(whole.complete);
+  for (uint32_t budget : {1, 100, 1000}) {
+    const Exploration part = explored(budget);
+    CHECK_FALSE(part.complete);
+    Count covered;
+    for (const Outcome& outcome : part.outcomes) {
+      covered += outcome.count;
+      const auto same = std::ranges::find(whole.outcomes, spelled(outcome), spelled);
+      REQUIRE(same != whole.outcomes.end());
+      CHECK_FALSE(same->count < outcome.count);
+    }
+    CHECK(covered < whole.interleavings);
+  }
+}
