@@ -10,7 +10,8 @@ namespace {
 constexpr std::pair<std::string_view, Json (*)(Request&)> calls[] = {
     {"check", check},           {"run", run},         {"compare", compare},         {"sql", sql},
     {"outline", outline},       {"catalog", catalog}, {"withSetting", withSetting}, {"explore", explore},
-    {"verify", verifyProtocol}, {"rates", rates},     {"generate", generate},
+    {"verify", verifyProtocol}, {"rates", rates},     {"generate", generate},       {"moveStep", moveStep},
+    {"listing", listing},
 };
 
 Json dispatch(std::string_view name, Request& request) {

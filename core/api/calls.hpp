@@ -27,6 +27,8 @@ Json rates(Request& request);
 Json generate(Request& request);
 Json outline(Request& request);
 Json withSetting(Request& request);
+Json moveStep(Request& request);
+Json listing(Request& request);
 Json catalog(Request& request);
 
 /// The catalog's parts.

@@ -105,6 +105,7 @@ Json traceJson(const protocol::Run& run) {
     Json entry = {{"kind", eventKinds[static_cast<size_t>(event.kind)]}, {"text", eventText(run, event)}};
     if (event.txn != noTxn) entry["txn"] = run.sim.names()(event.txn);
     if (event.op != noOp) entry["position"] = run.sim.position(event.op);
+    entry["arrived"] = event.arrived;
     if (event.tables) {
       Json& tables = entry["tables"] = Json::array();
       for (const Table& table : *event.tables) tables.push_back(tableJson(table));

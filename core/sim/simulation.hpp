@@ -60,6 +60,7 @@ class Simulation {
   Simulation(const Plan& plan, std::unique_ptr<Protocol> protocol, bool retry, Trace* trace = nullptr);
 
   bool hasStepsToCome(TxnId txn) const { return txns_[txn].arrived != plan()[txn].ops.stop; }
+  uint32_t arrivals() const { return arrivals_; }
   bool allArrived() const { return arrivals_ == plan().ops.size(); }
   /// The transaction's next step arrives, and everything runs that can. After the last step of all, every
   /// transaction has ended. Throws InputError if a statement fails or the run takes too much work.

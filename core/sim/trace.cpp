@@ -42,6 +42,7 @@ void Trace::add(const Simulation& sim, Event event) {
     for (Reason& reason : std::exchange(explanations_[event.txn], {})) event.reasons.push_back(std::move(reason));
   }
   if (roomForTables_ > 0) event.tables = drawTables(sim);
+  event.arrived = sim.arrivals();
   events_.push_back(std::move(event));
 }
 

@@ -33,6 +33,7 @@ struct Event {
   /// Of a wait or abort, its cause comes first.
   std::vector<Reason> reasons;
   std::optional<std::vector<Table>> tables;
+  uint32_t arrived = 0;  ///< How many steps had arrived.
 };
 
 /// Why a run went as it did. It keeps the first events, and the cause of every transaction's last abort.

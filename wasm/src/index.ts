@@ -15,7 +15,7 @@ import type {
   WithProgress,
 } from './results/explore.js';
 import type { CompareReport, RunReport, SqlReport } from './results/run.js';
-import type { Outline } from './results/text.js';
+import type { Listing, Move, Outline } from './results/text.js';
 
 export * from './link.js';
 export type * from './results/catalog.js';
@@ -59,8 +59,12 @@ export interface Lab {
   generate(request: Input, options?: GenerateOptions): Result<GenerateReport>;
   /** Tokens and settings, for an editor. */
   outline(text: Input): Result<Outline>;
-  /** The text with its line for `protocol` or a convention set to `value`, or removed if that is empty. */
+  /** The text with its line for `protocol`, `order` or a convention set to `value`, or removed if that is empty. */
   withSetting(text: Input, options: { name: string; value: string }): Result<{ text: string }>;
+  /** The text with one step moved past others, and where that step is then. */
+  moveStep(text: Input, options: Move): Result<{ text: string; position: number }>;
+  /** Every statement of a schedule in plain form, for a table. */
+  listing(text: Input, options?: { schedule?: number }): Result<Listing>;
   catalog(): Accepted<Catalog>;
 }
 
@@ -103,6 +107,8 @@ export async function load({ wasmUrl }: { wasmUrl?: string } = {}): Promise<Lab>
     },
     outline: call('outline'),
     withSetting: call('withSetting'),
+    moveStep: call('moveStep'),
+    listing: call('listing'),
     catalog: call('catalog'),
   };
 }

@@ -32,6 +32,8 @@ export interface TraceEvent {
   kind: 'read' | 'write' | 'buffer' | 'skip' | 'wait' | 'queue' | 'commit' | 'abort' | 'retry' | 'note';
   /** What happened and why, as whole sentences. */
   text: string;
+  /** How many steps had arrived: the last of them set this event off. */
+  arrived: number;
   /** The protocol's tables after this event. A long trace has them for its first events only. */
   tables?: Table[];
 }
