@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
 import { embedScript } from './plugins/embed-script.ts';
+import { offline } from './plugins/offline.ts';
 import { writtenPages } from './plugins/pages.ts';
 
 const policy = [
@@ -28,7 +29,7 @@ const groups = [
 
 export default defineConfig({
   base: './',
-  plugins: [contentSecurityPolicy, writtenPages(import.meta.dirname), embedScript()],
+  plugins: [contentSecurityPolicy, writtenPages(import.meta.dirname), embedScript(), offline()],
   // The core imports `module` only when it runs in Node.
   worker: { format: 'es', rolldownOptions: { external: ['module'] } },
   build: {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { makeLink } from 'serialab';
 import {
   button,
   editor,
@@ -74,12 +75,15 @@ await siteTests({
     await page.keyboard.type(' w3(');
     await settled(page, 'refused');
     await page.getByText('Stale result').waitFor();
-    await page.locator('.cm-lintRange-error').first().waitFor();
+    await page.locator('.cm-line .error').first().waitFor();
     assert.match(await page.locator('.diagnostics').innerText(), /Line 1, column \d+: \S/);
     assert.equal(await page.locator('.stale [data-property=csr]').getAttribute('data-verdict'), 'violated');
     await page.keyboard.type('x)');
     await settled(page);
     assert.equal(await page.getByText('Stale result').count(), 0);
+    await page.keyboard.insertText('\nprotocol s');
+    await page.locator('.diagnostics', { hasText: 'protocol' }).waitFor();
+    await page.locator('.stale [data-subject=written]').waitFor();
   },
 
   async 'a worker that died or hangs is replaced'(visit) {
@@ -111,7 +115,7 @@ await siteTests({
     await hasVerdict(page, 'csr', 'violated');
   },
 
-  async 'with storage blocked, the page works and says that it keeps no draft'(visit) {
+  async 'with storage blocked, the page works and keeps drafts until it is closed'(visit) {
     const block = () => {
       for (const name of ['localStorage', 'sessionStorage']) {
         Object.defineProperty(window, name, {
@@ -123,6 +127,32 @@ await siteTests({
     };
     const page = await start(visit, { prepare: (context) => context.addInitScript(block) });
     await page.getByText('not keeping drafts').waitFor();
+    for (const example of ['deadlock', 'write-skew']) {
+      await button(page, 'Examples').click();
+      await page.locator(`[data-example=${example}]`).click();
+    }
+    await button(page, 'Examples').click();
+    await page.locator('.drafts .entry', { hasText: story }).click();
+    await hasVerdict(page, 'csr', 'violated');
+    assert.equal(await editorText(page), story);
+  },
+
+  async 'a link with a long text starts nothing until it is asked to, even after a reload'(visit) {
+    const page = await visit(await makeLink('', { text: 'r1(x) w1(x) '.repeat(20_000) }));
+    await button(page, 'Check it').waitFor();
+    await page.reload();
+    await button(page, 'Check it').waitFor();
+    assert.equal(await page.locator('.answer').count(), 0);
+    await button(page, 'Check it').click();
+    await hasVerdict(page, 'serial', 'holds');
+  },
+
+  async 'an example has a stable link, and the chosen theme survives a reload'(visit) {
+    const page = await visit('#example=deadlock', { colorScheme: 'light' });
+    await page.locator('[data-outcome=aborted]').waitFor();
+    await button(page, 'Switch between light and dark').click();
+    await page.reload();
+    await page.locator('html[data-theme=dark]').waitFor();
   },
 
   async 'a large schedule makes a small page'(visit) {

@@ -45,6 +45,19 @@ export async function audit(page, state) {
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} is too wide`);
 }
 
+/** Serves a built site on loopback, and gives its address. */
+export async function serve(outDir = 'dist') {
+  const server = await preview({
+    configFile: false,
+    root: fileURLToPath(new URL('../../web', import.meta.url)),
+    base: '/courses/lab/',
+    appType: 'mpa',
+    build: { outDir },
+    preview: { host: '127.0.0.1', port: 0 },
+  });
+  return { site: server.resolvedUrls.local[0], close: () => server.close() };
+}
+
 /**
  * Runs a file's tests, each of which gets `visit(hash, options)`. A test also fails on an uncaught error, a breach
  * of the content security policy, or a request that leaves the site and `options.origins`.
@@ -52,20 +65,18 @@ export async function audit(page, state) {
 export async function siteTests(tests) {
   assert.ok(process.env.CHROMIUM, 'Set CHROMIUM to the path of a Chromium, or use `npm run test:browser`.');
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  const root = fileURLToPath(new URL('../../web', import.meta.url));
-  const server = await preview({
-    root,
-    base: '/courses/lab/',
-    appType: 'mpa',
-    preview: { host: '127.0.0.1', port: 0 },
-  });
-  const [site] = server.resolvedUrls.local;
+  const { site, close } = await serve();
 
   async function run(t, body) {
     const faults = [];
     async function visit(hash = '', { prepare, mayThrow, origins = [], ...options } = {}) {
       const permissions = ['clipboard-read', 'clipboard-write'];
-      const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, permissions, ...options });
+      const context = await browser.newContext({
+        viewport: { width: 1280, height: 720 },
+        permissions,
+        serviceWorkers: 'block',
+        ...options,
+      });
       t.after(() => context.close());
       context.on('weberror', (error) => mayThrow || faults.push(String(error.error())));
       context.on('console', (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
@@ -85,6 +96,6 @@ export async function siteTests(tests) {
     for (const [name, body] of Object.entries(tests)) await test(name, (t) => run(t, body));
   } finally {
     await browser.close();
-    await server.close();
+    await close();
   }
 }

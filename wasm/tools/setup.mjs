@@ -20,6 +20,7 @@ const toolchains = {
   // The binaryen that conda-forge pins for this Emscripten cannot link an optimised build.
   binaryen: ['binaryen=121'],
   clang: ['clangxx=21', 'compiler-rt=21', 'clang-tools=21', 'clang-format=21'],
+  firefox: ['firefox', 'gtk3', 'alsa-lib'],
   // Only for recording a real server again; the tests never need it.
   mysql: ['mysql-server=8.4.2'],
 };
@@ -70,19 +71,41 @@ export function npmPackages() {
   writeFileSync(stamp, wanted);
 }
 
+/**
+ * Installs a Debian package, and says whether it could.
+ * @param {string} name
+ */
+function installWithApt(name) {
+  if (process.getuid?.() !== 0 || !findProgram(['apt-get'])) return false;
+  try {
+    run('apt-get', ['update', '-qq']);
+    run('apt-get', ['install', '-y', '-qq', name], { DEBIAN_FRONTEND: 'noninteractive' });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The path of a Chromium for the tests: the one named by CHROMIUM, one on PATH, or a new one. */
 export async function browser() {
   const names = ['chromium', 'chromium-browser', 'google-chrome'];
   const present = process.env.CHROMIUM || findProgram(names);
   if (present) return present;
 
-  if (process.getuid?.() === 0 && findProgram(['apt-get'])) {
-    run('apt-get', ['update', '-qq']);
-    run('apt-get', ['install', '-y', '-qq', 'chromium'], { DEBIAN_FRONTEND: 'noninteractive' });
-  } else {
-    run('npx', ['playwright-core', 'install', 'chromium']);
-  }
+  if (!installWithApt('chromium')) run('npx', ['playwright-core', 'install', 'chromium']);
   const installed = findProgram(names) ?? (await import('playwright-core')).chromium.executablePath();
   if (!isExecutable(installed)) throw new TaskError('The browser tests need Chromium. Install it, or set CHROMIUM.');
+  return installed;
+}
+
+/** The path of a Firefox for the smoke test: the one named by FIREFOX, one on PATH, or a new one. */
+export function firefox() {
+  const present = process.env.FIREFOX || findProgram(['firefox-esr', 'firefox']);
+  if (present) return present;
+  const installed = installWithApt('firefox-esr')
+    ? findProgram(['firefox-esr'])
+    : join(toolchain('firefox'), 'bin/firefox');
+  if (!installed || !isExecutable(installed))
+    throw new TaskError('The browser tests need Firefox. Install it, or set FIREFOX.');
   return installed;
 }

@@ -1,11 +1,12 @@
-import { history, historyKeymap, isolateHistory, standardKeymap } from '@codemirror/commands';
-import { EditorView, keymap, placeholder } from '@codemirror/view';
+import { StateEffect } from '@codemirror/state';
+import { EditorView, placeholder } from '@codemirror/view';
 import type { Ref } from 'preact';
-import { useImperativeHandle, useLayoutEffect, useRef } from 'preact/hooks';
+import { useContext, useImperativeHandle, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Arrival, Diagnostic, Span, Token } from 'serialab';
+import { CatalogContext } from '../lab/catalog';
 import { useHighlight, useIsLit, useSetHighlight } from '../ui/highlight';
 import { colourOf } from '../ui/text';
-import { difference, markLayer, underline } from './marks';
+import { difference, errorSpans, markLayer } from './marks';
 import { theme } from './theme';
 
 export interface EditorHandle {
@@ -22,34 +23,44 @@ interface Props {
   handle?: Ref<EditorHandle>;
 }
 
-const [tokenMarks, stepMarks, litMarks] = [markLayer(), markLayer(), markLayer()];
+const [tokenMarks, stepMarks, litMarks, errorMarks] = [markLayer(), markLayer(), markLayer(), markLayer()];
 
 const extensions = [
-  history(),
-  keymap.of([...standardKeymap, ...historyKeymap]),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ 'aria-label': 'Schedule', tabindex: '0' }),
   placeholder('Type or paste a schedule'),
   theme,
-  [tokenMarks.field, stepMarks.field, litMarks.field],
+  [tokenMarks.field, stepMarks.field, litMarks.field, errorMarks.field],
 ];
 
 export function Editor(props: Props) {
   const { text, tokens, steps, diagnostics } = props;
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const latest = useRef(props);
-  latest.current = props;
+  const catalog = useContext(CatalogContext);
+  const latest = useRef({ ...props, catalog });
+  latest.current = { ...props, catalog };
   const highlight = useHighlight();
   const setHighlight = useSetHighlight();
   const isLit = useIsLit();
 
+  const pointed = useRef<Arrival>(undefined);
+  function pointAt(offset: number) {
+    const step = latest.current.steps?.find(({ from, to }) => from < offset && offset < to);
+    if (step !== pointed.current) setHighlight(step && { steps: [step.position], txns: [step.txn] });
+    pointed.current = step;
+  }
+
   useLayoutEffect(() => {
     // In a shadow root CodeMirror adopts its style sheet, which the content security policy allows.
     const root = (host.current as HTMLElement).attachShadow({ mode: 'open' });
-    const report = EditorView.updateListener.of(({ docChanged, state }) => {
+    const report = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
       const typed = docChanged ? state.doc.toString() : latest.current.text;
       if (typed !== latest.current.text) latest.current.onEdit(typed);
+      // The caret points at a step as the mouse does.
+      const { empty, head } = state.selection.main;
+      const isKeyed = transactions.some((each) => each.isUserEvent('select') && !each.isUserEvent('select.pointer'));
+      if (isKeyed && empty) pointAt(head);
     });
     const editor = new EditorView({ doc: text, root, parent: root, extensions: [extensions, report] });
     view.current = editor;
@@ -62,7 +73,7 @@ export function Editor(props: Props) {
   useEditor(
     (editor) => {
       const shown = editor.state.doc.toString();
-      if (shown !== text) editor.dispatch({ changes: difference(shown, text), annotations: isolateHistory.of('full') });
+      if (shown !== text) editor.dispatch({ changes: difference(shown, text), userEvent: 'set' });
     },
     [text],
   );
@@ -77,7 +88,26 @@ export function Editor(props: Props) {
   );
   useEditor((editor) => steps && stepMarks.show(editor, steps, ({ txn }) => colourOf(txn)), [steps]);
   useEditor((editor) => litMarks.show(editor, steps?.filter(isLit) ?? [], () => 'lit'), [steps, highlight]);
-  useEditor((editor) => diagnostics && editor.dispatch(underline(editor.state, diagnostics)), [diagnostics]);
+  useEditor(
+    (editor) => diagnostics && errorMarks.show(editor, errorSpans(diagnostics, text.length), () => 'error'),
+    [diagnostics],
+  );
+
+  const [isUsed, setUsed] = useState(false);
+  const wantsTyping = isUsed || !!steps;
+  const hasTyping = useRef(false);
+  useEditor(
+    (editor) => {
+      if (!wantsTyping || hasTyping.current) return;
+      hasTyping.current = true;
+      import('./typing').then(
+        ({ typing }) => editor.dispatch({ effects: StateEffect.appendConfig.of(typing(() => latest.current.catalog)) }),
+        // The browser's own editing carries on.
+        () => {},
+      );
+    },
+    [wantsTyping],
+  );
 
   useImperativeHandle(
     props.handle ?? null,
@@ -97,10 +127,17 @@ export function Editor(props: Props) {
   function onPointerMove({ clientX: x, clientY: y, buttons }: PointerEvent) {
     // Redrawing the marks would disturb a selection that is being dragged.
     if (buttons) return;
-    const offset = view.current?.posAtCoords({ x, y }) ?? -1;
-    const step = steps?.find(({ from, to }) => from < offset && offset < to);
-    if (step?.position !== highlight?.steps?.[0]) setHighlight(step && { steps: [step.position], txns: [step.txn] });
+    pointAt(view.current?.posAtCoords({ x, y }) ?? -1);
   }
 
-  return <div class="editor" ref={host} onPointerMove={onPointerMove} onPointerLeave={() => setHighlight(undefined)} />;
+  return (
+    <div
+      class="editor"
+      ref={host}
+      onPointerMove={onPointerMove}
+      onPointerLeave={() => pointAt(-1)}
+      onFocusIn={() => setUsed(true)}
+      onFocusOut={() => pointAt(-1)}
+    />
+  );
 }

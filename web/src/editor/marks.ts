@@ -1,6 +1,5 @@
 // Layers of decorations that the page replaces whole, and that follow the text until it does.
-import { type Diagnostic as Lint, setDiagnostics } from '@codemirror/lint';
-import { type EditorState, StateEffect, StateField } from '@codemirror/state';
+import { StateEffect, StateField } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
 import type { Diagnostic, Span } from 'serialab';
 
@@ -20,18 +19,11 @@ export function markLayer() {
   return { field, show };
 }
 
-export function underline(state: EditorState, diagnostics: Diagnostic[]) {
-  const inside = (offset: number) => Math.min(offset, state.doc.length);
-  // An error at a point, such as the end of the text, is shown on the character before it.
-  const start = ({ from, to }: Span) => inside(from < to ? from : Math.max(0, from - 1));
-  const errors = diagnostics.filter(({ severity }) => severity === 'error');
-  return setDiagnostics(
-    state,
-    errors.map(
-      ({ from, to, message }): Lint => ({ from: start({ from, to }), to: inside(to), message, severity: 'error' }),
-    ),
-  );
-}
+export const errorSpans = (diagnostics: Diagnostic[], length: number): Span[] =>
+  diagnostics
+    .filter(({ severity }) => severity === 'error')
+    // An error at a point, such as the end of the text, is shown on the character before it.
+    .map(({ from, to }) => ({ from: Math.max(0, Math.min(from, to - 1, length - 1)), to: Math.min(to, length) }));
 
 /** The smallest single change from one text to another, which leaves the cursor and the other lines alone. */
 export function difference(before: string, after: string) {

@@ -23,7 +23,15 @@ export const theme = EditorView.theme({
     fontSize: '0.85rem',
     maxWidth: '22rem',
   },
-  '.cm-lintRange-error': {
+  '.cm-tooltip.cm-tooltip-autocomplete > ul': {
+    fontFamily: 'var(--mono)',
+    maxWidth: 'min(22rem, 85vw)',
+    maxHeight: '14rem',
+  },
+  '.cm-tooltip.cm-tooltip-autocomplete > ul > li': { padding: '0.25rem 0.5rem' },
+  '.cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]': { background: 'var(--ink)', color: 'var(--paper)' },
+  '.cm-completionDetail': { fontFamily: 'var(--sans)', fontStyle: 'normal', fontSize: '0.8rem' },
+  '.error': {
     background: 'var(--no-tint)',
     textDecoration: 'underline wavy var(--no)',
     textUnderlineOffset: '4px',

@@ -1,6 +1,6 @@
 // A graph of transactions on a ring, which shows a cycle as one and keeps still while the user types.
 import type { Edge, Graph, TxnName } from 'serialab';
-import { useHighlight, usePointAt } from '../ui/highlight';
+import { useConcerns, useHighlight, usePointAt } from '../ui/highlight';
 import { Fold, useFirst } from '../ui/layout';
 import { Cycle, classes, clip, colourOf, Order, Prose, plural } from '../ui/text';
 import { Arrow, at, Drawing, labelWidth, type Point, toward } from './drawing';
@@ -14,6 +14,14 @@ export function cycleEdges({ cycle = [], edges }: Graph): Edge[] {
   const next = new Map(cycle.map((txn, index) => [txn, cycle[(index + 1) % cycle.length]]));
   return edges.filter(({ from, to }) => next.get(from) === to);
 }
+
+export const itemsOf = ({ reasons }: Edge) => [...new Set(reasons.map(({ item }) => item))];
+
+export const isTwoWay = ({ edges }: Graph, edge: Edge) =>
+  edges.some(({ from, to }) => from === edge.to && to === edge.from);
+
+/** The cycle or the order runs clockwise. */
+export const ringOrder = ({ cycle, order, nodes }: Graph) => [...new Set([...(cycle ?? order ?? []), ...nodes])];
 
 const stepsOf = (edge: Edge) => edge.reasons.flatMap(({ steps }) => steps);
 
@@ -66,14 +74,24 @@ function Curve({
   );
 }
 
-function Ring({ graph, nodes, name }: { graph: Graph; nodes: TxnName[]; name: string }) {
+export function Ring({
+  graph,
+  nodes,
+  name,
+  labelAll,
+}: {
+  graph: Graph;
+  nodes: TxnName[];
+  name: string;
+  labelAll?: boolean;
+}) {
   const highlight = useHighlight();
   const pointAt = usePointAt();
   const radius = Math.max(19, ...nodes.map((node) => labelWidth(node) / 2 + 6));
   const { centres, width, height } = ring(nodes, radius);
   const marked = new Set(cycleEdges(graph));
   const edges = graph.edges.filter(({ from, to }) => centres.has(from) && centres.has(to));
-  const litSteps = new Set(highlight?.steps);
+  const concerns = useConcerns();
   return (
     <Drawing
       label={`${name}: ${edges.map(({ from, to }) => `${from} to ${to}`).join(', ') || 'no edges'}`}
@@ -81,9 +99,9 @@ function Ring({ graph, nodes, name }: { graph: Graph; nodes: TxnName[]; name: st
       height={height}
     >
       {edges.map((edge) => {
-        const lit = edge.reasons.some(({ steps }) => steps.length > 0 && steps.every((step) => litSteps.has(step)));
-        const items = [...new Set(edge.reasons.map(({ item }) => item))].join(',');
-        const twoWay = edges.some(({ from, to }) => from === edge.to && to === edge.from);
+        const lit = edge.reasons.some(({ steps }) => concerns(steps));
+        const items = itemsOf(edge).join(',');
+        const twoWay = isTwoWay({ ...graph, edges }, edge);
         return (
           <g
             key={`${edge.from} ${edge.to}`}
@@ -96,7 +114,9 @@ function Ring({ graph, nodes, name }: { graph: Graph; nodes: TxnName[]; name: st
               to={centres.get(edge.to) as Point}
               radius={radius}
               bend={twoWay ? (nodes.length === 2 ? 0.34 : 0.2) : 0.08}
-              label={marked.has(edge) || lit || edges.length <= maxLabelled ? clip(items, 9) : undefined}
+              label={
+                labelAll ? items : marked.has(edge) || lit || edges.length <= maxLabelled ? clip(items, 9) : undefined
+              }
             />
           </g>
         );
@@ -119,6 +139,7 @@ function Ring({ graph, nodes, name }: { graph: Graph; nodes: TxnName[]; name: st
 
 function EdgeList({ edges }: { edges: Edge[] }) {
   const pointAt = usePointAt();
+  const concerns = useConcerns();
   const [shown, more] = useFirst(edges, 20);
   return (
     <>
@@ -126,8 +147,8 @@ function EdgeList({ edges }: { edges: Edge[] }) {
         {shown.map((edge) => (
           <li key={`${edge.from} ${edge.to}`} {...pointAt({ steps: stepsOf(edge), txns: [edge.from, edge.to] })}>
             <Order names={[edge.from, edge.to]} />
-            {edge.reasons.map(({ text }, index) => (
-              <div key={index}>
+            {edge.reasons.map(({ text, steps }, index) => (
+              <div key={index} class={classes(concerns(steps) && 'lit')}>
                 <Prose text={text} />
               </div>
             ))}
@@ -143,7 +164,7 @@ function EdgeList({ edges }: { edges: Edge[] }) {
 export function GraphFigure({ graph, name }: { graph: Graph; name: string }) {
   const { cycle, order, edges } = graph;
   const whole = graph.nodes.length <= maxNodes;
-  const nodes = whole ? [...new Set([...(cycle ?? order ?? []), ...graph.nodes])] : (cycle ?? []);
+  const nodes = whole ? ringOrder(graph) : (cycle ?? []);
   const drawn = nodes.length > 0 && nodes.length <= maxNodes;
   return (
     <div class="graph">

@@ -1,92 +1,9 @@
-// A partial order, drawn in layers so that every arrow points the same way.
-import { Graph, layout } from '@dagrejs/dagre';
-import { useMemo } from 'preact/hooks';
-import type { PartialOrder, Verdict } from 'serialab';
-import { iconPath } from '../ui/Icon';
-import { colourOf, Order, Txns } from '../ui/text';
-import { Arrow, at, Drawing, labelWidth, type Point } from './drawing';
+import type { PartialOrder } from 'serialab';
+import { lazy } from '../ui/lazy';
+import { Order, Txns } from '../ui/text';
 
-interface Box {
-  id: string;
-  label: string;
-  verdict?: Verdict;
-}
-
-interface Props {
-  label: string;
-  boxes: Box[];
-  pairs: [string, string][];
-  direction: 'LR' | 'BT';
-}
-
-const boxHeight = 30;
-const markWidth = 18;
-
-function arrange({ boxes, pairs, direction }: Props) {
-  const graph = new Graph().setGraph({
-    rankdir: direction,
-    nodesep: 14,
-    ranksep: 30,
-    edgesep: 10,
-    marginx: 4,
-    marginy: 4,
-  });
-  for (const { id, label, verdict } of boxes) {
-    graph.setNode(id, {
-      width: verdict ? labelWidth(label) * 0.85 + 20 + markWidth : labelWidth(label) + 20,
-      height: boxHeight,
-    });
-  }
-  for (const [from, to] of pairs) graph.setEdge(from, to, {});
-  layout(graph);
-  return graph;
-}
-
-function Route({ points }: { points: Point[] }) {
-  const [start, tip, behind] = [points[0], points.at(-1), points.at(-2)];
-  if (!start || !tip || !behind) return null;
-  const bends = points.slice(1, -1).map((point, index) => {
-    const next = points[index + 2] ?? tip;
-    return `Q${at(point)} ${at(next === tip ? tip : { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 })}`;
-  });
-  return <Arrow path={`M${at(start)}${bends.join('')}L${at(tip)}`} tip={tip} behind={behind} />;
-}
-
-export function Layers(props: Props) {
-  const { label, boxes, pairs } = props;
-  const graph = useMemo(() => arrange(props), [JSON.stringify(props)]);
-  const { width, height } = graph.graph();
-  return (
-    <Drawing label={label} width={width} height={height} grow={1}>
-      {pairs.map(([from, to]) => (
-        <g key={`${from} ${to}`} class="edge">
-          <Route points={graph.edge(from, to).points} />
-        </g>
-      ))}
-      {boxes.map(({ id, label, verdict }) => {
-        const node = graph.node(id);
-        return (
-          <g
-            key={id}
-            class={verdict ? `node class ${verdict}` : `node ${colourOf(id)}`}
-            transform={`translate(${at(node)})`}
-          >
-            <rect
-              class="box"
-              x={-node.width / 2}
-              y={-boxHeight / 2}
-              width={node.width}
-              height={boxHeight}
-              rx={boxHeight / 2}
-            />
-            {verdict && <path class="icon" d={iconPath(verdict)} transform={`translate(${8 - node.width / 2} -8)`} />}
-            <text x={verdict ? markWidth / 2 : 0}>{label}</text>
-          </g>
-        );
-      })}
-    </Drawing>
-  );
-}
+/** The layout library is large, and no first result needs it. */
+export const Layers = lazy(async () => (await import('./Layout')).Layers);
 
 /** Layout takes longer than a keystroke may above this many boxes and arrows. */
 const maxDrawn = 50;

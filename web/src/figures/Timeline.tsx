@@ -15,7 +15,10 @@ export interface Moment {
   position?: Position;
 }
 
-interface Props {
+/** Attributes for the chip at an index, and how far to draw it from its place. */
+export type ChipExtras = (index: number, moment: Moment, page: { start: number; end: number }) => { shift: number };
+
+export interface TimelineProps {
   moments: Moment[];
   /** Pairs of steps to join, such as the conflicts behind a cycle. */
   arrows?: (readonly Position[])[];
@@ -24,6 +27,8 @@ interface Props {
   /** The moment to keep in view. By default it is the last one played, or where the arrows begin. */
   focus?: number;
   onPick?(index: number): void;
+  extras?: ChipExtras;
+  pageSize?: number;
 }
 
 interface Placed extends Point {
@@ -32,14 +37,12 @@ interface Placed extends Point {
   width: number;
 }
 
-const pageSize = 48;
 const laneHeight = 62;
 const chipHeight = 28;
 const gap = 9;
-/** With more moments than this, those in different lanes close up until they half overlap. */
-const maxSpacious = 6;
 
-function place(moments: Moment[], start: number) {
+/** With more than `maxSpacious` moments, those in different lanes close up until they half overlap. */
+export function place(moments: Moment[], start: number, maxSpacious = 6) {
   const lanes = [...new Set(moments.map(({ txn }) => txn))].sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
   const margin = Math.max(0, ...lanes.map(labelWidth)) + 16;
   const laneEnds = new Map<TxnName, number>();
@@ -99,19 +102,19 @@ function Chip({ moment, width }: Placed) {
 }
 
 /** The first moment of the page to show, which follows `focus` until the user turns it. */
-function usePage(total: number, focus: number) {
+function usePage(total: number, focus: number, pageSize: number) {
   const pageOf = (index: number) => Math.floor(Math.max(0, Math.min(index, total - 1)) / pageSize) * pageSize;
   const [turned, setTurned] = useState({ focus, to: focus });
   return [pageOf(turned.focus === focus ? turned.to : focus), (to: number) => setTurned({ focus, to })] as const;
 }
 
-export function Timeline({ moments, arrows = [], played, focus, onPick }: Props) {
+export function Timeline({ moments, arrows = [], played, focus, onPick, extras, pageSize = 48 }: TimelineProps) {
   const isLit = useIsLit();
   const pointAt = usePointAt();
   const root = useRef<HTMLDivElement>(null);
   const current = played === undefined ? undefined : played - 1;
   const inView = focus ?? current ?? moments.findIndex(({ position }) => position === arrows[0]?.[0]);
-  const [start, turnTo] = usePage(moments.length, inView);
+  const [start, turnTo] = usePage(moments.length, inView, pageSize);
   const { lanes, placed, margin, width, height } = place(moments.slice(start, start + pageSize), start);
   const end = start + placed.length;
   const byPosition = new Map(placed.map((chip) => [chip.moment.position, chip]));
@@ -122,7 +125,12 @@ export function Timeline({ moments, arrows = [], played, focus, onPick }: Props)
     const chip = placed.find(({ index }) => index === inView);
     if (!scroller || !chip) return;
     const scale = scroller.scrollWidth / width;
-    scroller.scrollTo(chip.x * scale - scroller.clientWidth / 2, chip.y * scale - scroller.clientHeight / 2);
+    const [x, y] = [chip.x * scale - scroller.clientWidth / 2, chip.y * scale - scroller.clientHeight / 2];
+    const isNear = (to: number, now: number, size: number) => Math.abs(to - now) < size / 2 - chip.width;
+    scroller.scrollTo(
+      isNear(x, scroller.scrollLeft, scroller.clientWidth) ? scroller.scrollLeft : x,
+      isNear(y, scroller.scrollTop, scroller.clientHeight + chip.width) ? scroller.scrollTop : y,
+    );
   }, [inView, width]);
 
   return (
@@ -132,6 +140,7 @@ export function Timeline({ moments, arrows = [], played, focus, onPick }: Props)
         width={width}
         height={height}
         grow={1.3}
+        interactive={!!extras}
       >
         {lanes.map((txn, lane) => {
           const own = placed.filter(({ moment }) => moment.txn === txn);
@@ -152,6 +161,7 @@ export function Timeline({ moments, arrows = [], played, focus, onPick }: Props)
         {placed.map((chip) => {
           const { moment, index } = chip;
           const future = played !== undefined && index >= played;
+          const { shift, ...attributes } = extras?.(index, moment, { start, end }) ?? { shift: 0 };
           return (
             // biome-ignore lint/a11y/noStaticElementInteractions: a shortcut for the pointer; the stepper serves the keyboard.
             <g
@@ -164,9 +174,10 @@ export function Timeline({ moments, arrows = [], played, focus, onPick }: Props)
                 future && 'future',
                 index === current && 'current',
               )}
-              transform={`translate(${at(chip)})`}
+              transform={`translate(${at({ x: chip.x + shift, y: chip.y })})`}
               onClick={() => onPick?.(index)}
               {...pointAt({ steps: moment.position === undefined ? [] : [moment.position], txns: [moment.txn] })}
+              {...attributes}
             >
               <Chip {...chip} />
             </g>

@@ -29,21 +29,37 @@ export function Arrow({ path, tip, behind }: { path: string; tip: Point; behind:
   );
 }
 
+/** Makes a shape a button. */
+export const pressable = (label: string, onPress: () => void, isPressed?: boolean) => ({
+  role: 'button' as const,
+  tabindex: 0,
+  'aria-label': label,
+  'aria-pressed': isPressed,
+  onClick: onPress,
+  onKeyDown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    onPress();
+  },
+});
+
 /** A picture that grows or shrinks a little to fit, and scrolls before it would get too small to read. */
 export function Drawing(props: {
   label: string;
   width: number;
   height: number;
   grow?: number;
+  /** It has parts that take the focus. */
+  interactive?: boolean;
   children: ComponentChildren;
 }) {
-  const { label, width, height, grow = 1.15, children } = props;
+  const { label, width, height, grow = 1.15, interactive, children } = props;
   return (
-    <Scroller label={label}>
+    <Scroller label={label} passive={interactive}>
       <svg
         class="drawing"
-        role="img"
-        aria-label={label}
+        role={interactive ? undefined : 'img'}
+        aria-label={interactive ? undefined : label}
         viewBox={`0 0 ${width} ${height}`}
         style={{ minWidth: `${width * 0.72}px`, maxWidth: `${width * grow}px` }}
       >

@@ -25,12 +25,14 @@ export interface Question {
   text: string;
   /** Raise it to ask again after a failure. */
   attempt: number;
+  /** The call's options. A new object asks again. */
+  options?: { protocol?: string };
 }
 
 /** What the core says of a text, kept up to date while it is `wanted`. */
 export function useAnswer<Name extends TextCall>(
   name: Name,
-  { text, attempt }: Question,
+  { text, attempt, options }: Question,
   wanted = true,
 ): Answer<Report<Name>> {
   type Last = Omit<Answer<Report<Name>>, 'stale'> & { text?: string };
@@ -41,7 +43,7 @@ export function useAnswer<Name extends TextCall>(
     const superseded = new AbortController();
     const settle = (next: Last) => superseded.signal.aborted || setLast(({ report }) => ({ report, text, ...next }));
     const send = () =>
-      ask<TextCall>(name, [text], superseded.signal).then(
+      ask<TextCall>(name, [text, options], superseded.signal).then(
         (result) =>
           settle({
             diagnostics: result.diagnostics,
@@ -54,7 +56,7 @@ export function useAnswer<Name extends TextCall>(
       clearTimeout(timer);
       superseded.abort();
     };
-  }, [name, text, wanted, attempt]);
+  }, [name, text, wanted, attempt, options]);
 
   return {
     ...last,

@@ -1,17 +1,19 @@
 import { useId, useRef, useState } from 'preact/hooks';
 import type { LinkState } from 'serialab';
-import { makeLink } from '../../../wasm/src/link';
+import type { Subject } from '../export/formats';
 import { grouped } from '../lab/catalog';
 import { Icon, IconButton } from '../ui/Icon';
-import { copy, useFirst } from '../ui/layout';
+import { useFirst } from '../ui/layout';
 import { clip } from '../ui/text';
+import { ThemeButton } from '../ui/theme';
 import { type Draft, deleteDraft, listDrafts, type Sheet } from './drafts';
 import { examples, titleOf } from './examples';
+import { Share } from './Share';
 
 type Open = (sheet: Sheet, what: string) => void;
 
 function Drafts({ drafts, onOpen, onDelete }: { drafts: Draft[]; onOpen: Open; onDelete(id: string): void }) {
-  const [shown, more] = useFirst(drafts, 5);
+  const [shown, more] = useFirst(drafts, 3);
   if (drafts.length === 0) return null;
   return (
     <section class="drafts">
@@ -39,13 +41,25 @@ function Drafts({ drafts, onOpen, onDelete }: { drafts: Draft[]; onOpen: Open; o
   );
 }
 
-function Library({ onOpen }: { onOpen: Open }) {
+interface LibraryProps {
+  onOpen: Open;
+  onFile(file: File): void;
+}
+
+function Library({ onOpen, onFile }: LibraryProps) {
+  const picker = useRef<HTMLInputElement>(null);
   const id = useId();
   const panel = useRef<HTMLDivElement>(null);
   const [drafts, setDrafts] = useState<Draft[]>([]);
   const open: Open = (sheet, what) => {
     panel.current?.hidePopover();
     onOpen(sheet, what);
+  };
+  const pick = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
+    const [file] = currentTarget.files ?? [];
+    if (file) onFile(file);
+    panel.current?.hidePopover();
+    currentTarget.value = '';
   };
   const remove = (draft: string) => {
     deleteDraft(draft);
@@ -57,16 +71,26 @@ function Library({ onOpen }: { onOpen: Open }) {
         Examples <Icon name="down" />
       </button>
       <div id={id} ref={panel} popover="auto" class="panel library">
+        <p class="row ways">
+          <a href="./gallery.html">Gallery, with each example explained</a>
+          <a href="./course/index.html">A short course</a>
+          <button type="button" class="link" onClick={() => picker.current?.click()}>
+            Open a file…
+          </button>
+          <input ref={picker} type="file" hidden onChange={pick} />
+        </p>
+        <Drafts drafts={drafts} onOpen={open} onDelete={remove} />
         <div class="shelves">
           {grouped(examples).map(([group, members]) => (
             <section key={group}>
               <h2>{group}</h2>
-              {members.map(({ id, title, text }) => (
+              {members.map(({ id, title, about, text }) => (
                 <button
                   key={id}
                   type="button"
                   class="entry"
                   data-example={id}
+                  title={about}
                   onClick={() => open({ text }, `“${title}”`)}
                 >
                   {title}
@@ -75,65 +99,20 @@ function Library({ onOpen }: { onOpen: Open }) {
             </section>
           ))}
         </div>
-        <Drafts drafts={drafts} onOpen={open} onDelete={remove} />
       </div>
     </>
   );
 }
 
-const isLoopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
-
-function Share({ state }: { state: LinkState }) {
-  const panel = useRef<HTMLDivElement>(null);
-  const [shared, setShared] = useState<{ link?: string; outcome: string }>({ outcome: '' });
-  async function share() {
-    try {
-      const link = await makeLink(location.href, state);
-      history.replaceState(null, '', link);
-      setShared({ link, outcome: (await copy(link)) ? 'Link copied' : 'Copy this link' });
-    } catch (error) {
-      setShared({ outcome: (error as Error).message });
-    }
-    panel.current?.showPopover();
-  }
-  return (
-    <>
-      <button type="button" class="primary" onClick={share}>
-        <Icon name="link" /> Share
-      </button>
-      <div ref={panel} popover="auto" class="panel shared">
-        <div class="stack" role="status">
-          <b>{shared.outcome}</b>
-          {shared.link && (
-            <>
-              <input readOnly aria-label="Link" value={shared.link} onFocus={(event) => event.currentTarget.select()} />
-              <p class="hint">
-                {isLoopback
-                  ? 'This link works only on this machine, where the page is being served. Publish the site to send links to others.'
-                  : 'The link itself holds the text and this view. Nothing is uploaded.'}
-              </p>
-            </>
-          )}
-        </div>
-      </div>
-    </>
-  );
-}
-
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  dataset.theme = isDark ? 'light' : 'dark';
-}
-
-export const Masthead = ({ state, onOpen }: { state: LinkState; onOpen: Open }) => (
+export const Masthead = ({ state, subject, ...library }: { state: LinkState; subject: Subject } & LibraryProps) => (
   <header class="masthead">
     <h1>
       <img src="./icon.svg" alt="" /> Serialab
     </h1>
     <p class="tagline">Is this schedule serializable, and why?</p>
-    <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
-    <Library onOpen={onOpen} />
-    <Share state={state} />
+    <a href="./course/index.html">Course</a>
+    <ThemeButton />
+    <Library {...library} />
+    <Share state={state} subject={subject} />
   </header>
 );

@@ -1,4 +1,4 @@
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Arrival, OpenedLink } from 'serialab';
 import { Editor, type EditorHandle } from '../editor/Editor';
 import { CatalogContext, emptyCatalog, findProtocol } from '../lab/catalog';
@@ -6,7 +6,8 @@ import { type Answer, useAnswer, useCatalog } from '../lab/useAnswer';
 import { HighlightScope } from '../ui/highlight';
 import { IconButton } from '../ui/Icon';
 import { lazy } from '../ui/lazy';
-import { classes } from '../ui/text';
+import { keepOffline } from '../ui/offline';
+import { classes, count } from '../ui/text';
 import { Answered } from '../views/Answered';
 import { CheckView, schedulesOf } from '../views/CheckView';
 import { CompareView } from '../views/CompareView';
@@ -25,7 +26,9 @@ import { type SheetControl, useSheet } from './useSheet';
 
 const fresh = <T,>({ status, report }: Answer<T>) => (status === 'fresh' ? report : undefined);
 const nothing: never[] = [];
-const lazyViews = moreViews.map((view) => ({ ...view, View: lazy(async () => (await view.load()).default) }));
+const tabViews = new Map(moreViews.map(({ tab, load }) => [tab, lazy(async () => (await load()).default)]));
+/** A link with more characters than this waits for a click, as the work could take seconds. */
+const unaskedLimit = (view?: string) => (view === 'compare' ? 20_000 : 200_000);
 
 /** What the core says of the text, as far as the open view needs it. */
 function useAnalysis({ sheet }: SheetControl) {
@@ -34,22 +37,27 @@ function useAnalysis({ sheet }: SheetControl) {
   const question = { text, attempt };
   const catalog = useCatalog(question) ?? emptyCatalog;
   const blank = text.trim() === '';
-  const outline = useAnswer('outline', question);
+  const held = !!sheet.isUnasked && text.length > unaskedLimit(sheet.view);
+  const outline = useAnswer('outline', question, !held);
   const settings = outline.report?.settings ?? {};
   const protocol = findProtocol(catalog, settings.protocol);
-  const more = lazyViews.find(({ id }) => id === sheet.view);
-  const view = views.find((name) => name === sheet.view) ?? (settings.protocol && !more ? 'run' : 'check');
+  const more = moreViews.find(({ id }) => id === sheet.view);
+  // While a protocol's name is half typed, the view stays, and so does its last result.
+  const implied = useRef<'run' | 'check'>('check');
+  if (protocol || !settings.protocol) implied.current = protocol ? 'run' : 'check';
+  const view = views.find((name) => name === sheet.view) ?? (more ? 'check' : implied.current);
   const possible = { check: true, run: !!settings.protocol, compare: true, sql: !!protocol?.entry.hasSql };
-  const wanted = (name: typeof view) => view === name && possible[name] && !blank;
+  const wanted = (name: typeof view) => view === name && possible[name] && !blank && !held;
   const answers = {
     run: useAnswer('run', question, wanted('run')),
     compare: useAnswer('compare', question, wanted('compare')),
     sql: useAnswer('sql', question, wanted('sql')),
-    check: useAnswer('check', question, !blank && !wanted('run')),
+    check: useAnswer('check', question, !blank && !held && !more?.wide && !wanted('run')),
   };
   return {
     catalog,
     blank,
+    held,
     outline,
     settings,
     protocol,
@@ -91,7 +99,7 @@ function Desk({ control, analysis, schedule }: Props) {
       />
       <Diagnostics diagnostics={diagnostics} onSelect={(span) => editor.current?.select(span)} />
       {control.unsaved && (
-        <p class="hint">This browser is not keeping drafts. Use Share to keep your text as a link.</p>
+        <p class="hint">This browser is not keeping drafts. Use Share to keep your text as a link or a file.</p>
       )}
       {plain && <ReadAs plain={plain} onRewrite={() => fresh(outline) && control.edit(plain)} />}
       <ProtocolPicker chosen={protocol} onPick={pick} />
@@ -108,6 +116,33 @@ function Reference({ control, analysis: { protocol, settings } }: Omit<Props, 's
     </section>
   );
 }
+
+function MoreView({ control, analysis: { more, settings }, file }: Props & { file?: File }) {
+  const View = more && tabViews.get(more.tab);
+  if (!View) return null;
+  const { text, step } = control.sheet;
+  return (
+    <View
+      {...{ text, step, file }}
+      view={more.id}
+      protocol={settings.protocol}
+      onOpen={control.open}
+      onShow={control.show}
+      onMove={control.move}
+    />
+  );
+}
+
+const Held = ({ control }: Props) => (
+  <Headline subject="Nothing has been started" title="This link holds a long text">
+    <p class="reason">Checking its {count(control.sheet.text.length)} characters may take a while.</p>
+    <p class="outcome">
+      <button type="button" class="primary" onClick={() => control.show({ isUnasked: false })}>
+        Check it
+      </button>
+    </p>
+  </Headline>
+);
 
 function OpenView({ control, analysis, schedule, onSchedule }: Props & { onSchedule(index: number): void }) {
   const { catalog, blank, view, possible, answers, retry } = analysis;
@@ -139,7 +174,15 @@ function OpenView({ control, analysis, schedule, onSchedule }: Props & { onSched
     case 'check':
       return (
         <Answered answer={answers.check} place={schedule} onRetry={retry}>
-          {(report) => <CheckView report={report} chosen={schedule} onChoose={onSchedule} />}
+          {(report) => (
+            <CheckView
+              report={report}
+              chosen={schedule}
+              onChoose={onSchedule}
+              onMove={(from, to) => control.move({ from, to, schedule: schedulesOf(report)[schedule] ? schedule : 0 })}
+              onArrange={() => control.show({ view: 'order' })}
+            />
+          )}
         </Answered>
       );
     case 'run':
@@ -183,24 +226,35 @@ export function Playground({ link }: { link?: OpenedLink }) {
   const analysis = useAnalysis(control);
   const [schedule, setSchedule] = useState(0);
   const { text, step } = control.sheet;
-  const { dropped } = useFiles(control);
+  const { dropped, openFile } = useFiles(control);
   const { more } = analysis;
   const view = more?.id ?? analysis.view;
+  // The first result comes before the rest of the site is fetched.
+  const isLoaded = analysis.catalog !== emptyCatalog;
+  useEffect(() => void (isLoaded && setTimeout(keepOffline, 1000)), [isLoaded]);
+  const subject = { text, schedule, isRun: !more && (view === 'run' || view === 'sql') && analysis.possible.run };
   const props = { control, analysis, schedule };
   return (
     <CatalogContext.Provider value={analysis.catalog}>
       <SettingContext.Provider value={control.set}>
         <HighlightScope subject={`${view} ${schedule} ${text}`}>
-          <Masthead state={{ text, view: control.sheet.view, step }} onOpen={control.open} />
+          <Masthead
+            state={{ text, view: control.sheet.view, step }}
+            subject={subject}
+            onOpen={control.open}
+            onFile={openFile}
+          />
           <main class={classes('playground', more?.wide && 'wide')}>
             <MessageBar control={control} />
             <div class="side">
               <Desk {...props} />
               <Reference {...props} />
             </div>
-            <Tabs open={view} onOpen={(view) => control.show({ view })}>
-              {more ? (
-                <more.View text={text} onOpen={control.open} file={dropped?.view === view ? dropped.file : undefined} />
+            <Tabs view={view} onOpen={(view) => control.show({ view, step: undefined, isUnasked: false })}>
+              {analysis.held ? (
+                <Held {...props} />
+              ) : more ? (
+                <MoreView {...props} file={dropped?.view === view ? dropped.file : undefined} />
               ) : (
                 <OpenView key={view} {...props} onSchedule={setSchedule} />
               )}

@@ -11,17 +11,19 @@ const labels: Record<string, string> = {
   sql: 'SQL',
   ...Object.fromEntries(moreViews.map(({ id, tab }) => [id, tab])),
 };
-const tabs = Object.keys(labels);
+const tabOf = (view: string) => Object.keys(labels).find((id) => labels[id] === labels[view]) ?? view;
+const tabs = Object.keys(labels).filter((id) => id === tabOf(id));
 
 export function Tabs({
-  open,
+  view: shown,
   onOpen,
   children,
 }: {
-  open: string;
+  view: string;
   onOpen(view: string): void;
   children: ComponentChildren;
 }) {
+  const open = tabOf(shown);
   function onKeyDown(event: KeyboardEvent) {
     const index = tabs.indexOf(open);
     const target = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
@@ -43,7 +45,7 @@ export function Tabs({
             aria-selected={view === open}
             aria-controls="view"
             tabIndex={view === open ? 0 : -1}
-            onClick={() => onOpen(view)}
+            onClick={() => view !== open && onOpen(view)}
           >
             {labels[view]}
           </button>

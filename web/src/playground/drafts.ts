@@ -7,6 +7,8 @@ import type { LinkState } from 'serialab';
 export interface Sheet extends LinkState {
   /** The draft that it continues. An example or a link has none until it is edited. */
   draft?: string;
+  /** It came in a link, and the user has not yet edited it or asked for long work on it. */
+  isUnasked?: boolean;
 }
 
 export interface Draft {
@@ -32,36 +34,54 @@ function read<T extends { text: string }>(storage: () => Storage, key: string): 
   return typeof stored?.text === 'string' ? stored : undefined;
 }
 
-const readDraft = (id: string) => read<Omit<Draft, 'id'>>(() => localStorage, prefix + id);
+/** Those that storage refused. They last as long as the page does. */
+const unstored = new Map<string, Omit<Draft, 'id'>>();
+
+export const hasUnstoredDrafts = () => unstored.size > 0;
+
+const readDraft = (id: string) => unstored.get(id) ?? read<Omit<Draft, 'id'>>(() => localStorage, prefix + id);
 
 /** The newest first. */
 export function listDrafts(): Draft[] {
-  return (attempt(() => Object.keys(localStorage)) ?? [])
+  const stored = (attempt(() => Object.keys(localStorage)) ?? [])
     .filter((key) => key.startsWith(prefix))
-    .flatMap((key) => {
-      const id = key.slice(prefix.length);
+    .map((key) => key.slice(prefix.length));
+  return [...new Set([...stored, ...unstored.keys()])]
+    .flatMap((id) => {
       const draft = readDraft(id);
       return draft ? [{ ...draft, id }] : [];
     })
     .sort((a, b) => b.saved - a.saved);
 }
 
-export const deleteDraft = (id: string) => attempt(() => localStorage.removeItem(prefix + id));
+export function deleteDraft(id: string) {
+  unstored.delete(id);
+  attempt(() => localStorage.removeItem(prefix + id));
+}
 
-/** Saves an edit and gives its draft's id, or undefined if storage refuses it. */
-export function saveDraft(before: Sheet, text: string): string | undefined {
+/** Saves an edit and gives its draft's id. */
+export function saveDraft(before: Sheet, text: string): string {
   // If another tab has changed this draft meanwhile, both versions are kept.
   const continued = before.draft && readDraft(before.draft)?.text === before.text ? before.draft : undefined;
   const id = continued ?? crypto.getRandomValues(new Uint32Array(2)).join('-');
   // Clearing the editor leaves the draft as it was, and what is typed next begins another.
   if (text.trim() === '') return id;
-  return attempt(() => {
-    localStorage.setItem(prefix + id, JSON.stringify({ text, saved: Date.now() }));
-    return id;
+  const draft = { text, saved: Date.now() };
+  unstored.set(id, draft);
+  attempt(() => {
+    localStorage.setItem(prefix + id, JSON.stringify(draft));
+    unstored.delete(id);
   });
+  return id;
 }
 
-export const rememberTab = (sheet: Sheet) => attempt(() => sessionStorage.setItem(tabKey, JSON.stringify(sheet)));
+export function rememberTab(sheet: Sheet) {
+  attempt(() => {
+    // If the new sheet is too large, an older one must not come back in its place.
+    sessionStorage.removeItem(tabKey);
+    sessionStorage.setItem(tabKey, JSON.stringify(sheet));
+  });
+}
 
 /** What this tab showed before a reload, or else the newest draft. */
 export function lastSheet(): Sheet | undefined {

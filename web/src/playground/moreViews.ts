@@ -1,6 +1,6 @@
 // Tabs whose code is fetched only when they are opened. Links hold their ids, so an id never changes.
 import type { ComponentType } from 'preact';
-import type { LinkState } from 'serialab';
+import type { LinkState, Move, Position } from 'serialab';
 
 export interface ViewProps {
   /** The text in the editor. */
@@ -9,10 +9,18 @@ export interface ViewProps {
   onOpen(state: LinkState, what: string): void;
   /** The last file dropped on the page, if this view takes it. */
   file?: File;
+  /** The id of the open view, and how far it has been played. Both go into links. */
+  view: string;
+  step?: number;
+  onShow(place: Pick<LinkState, 'view' | 'step'>): void;
+  /** The value of the text's `protocol` line. */
+  protocol?: string;
+  onMove(move: Move, step?: number): Promise<Position | undefined>;
 }
 
 export interface MoreView {
   id: string;
+  /** Views that name the same tab share it, and it opens on the first. */
   tab: string;
   load(): Promise<{ default: ComponentType<ViewProps> }>;
   /** It has no use for the editor, and gets the whole width. */
@@ -21,4 +29,7 @@ export interface MoreView {
   takes?(file: File): boolean | Promise<boolean>;
 }
 
-export const moreViews: MoreView[] = [];
+export const moreViews: MoreView[] = [
+  { id: 'scheduler', tab: 'Play', load: () => import('../play/PlayView') },
+  { id: 'order', tab: 'Play', load: () => import('../play/PlayView') },
+];

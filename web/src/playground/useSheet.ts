@@ -1,9 +1,10 @@
 // The text being worked on, and every way in which it changes: typing, settings, links, examples and undo.
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type OpenedLink, readLink } from '../../../wasm/src/link';
+import type { Move, Result } from 'serialab';
+import type { OpenedLink } from '../../../wasm/src/link';
 import { ask } from '../lab/client';
-import { lastSheet, rememberTab, type Sheet, saveDraft } from './drafts';
-import { firstText } from './examples';
+import { hasUnstoredDrafts, lastSheet, rememberTab, type Sheet, saveDraft } from './drafts';
+import { firstText, readAddress } from './examples';
 
 export interface Message {
   text: string;
@@ -15,8 +16,6 @@ export interface Message {
 interface State {
   sheet: Sheet;
   message?: Message;
-  /** Storage refused the last edit. */
-  unsaved?: boolean;
 }
 
 /** The editor counts a line end as one character, and the core's offsets must agree with it. */
@@ -29,7 +28,7 @@ function opened(before: Sheet | undefined, next: Sheet, what: string): State {
 }
 
 function followed(before: Sheet | undefined, link: OpenedLink | undefined): State {
-  if (link?.ok) return opened(before, { text: link.text, view: link.view, step: link.step }, 'a link');
+  if (link?.ok) return opened(before, { text: link.text, view: link.view, step: link.step, isUnasked: true }, 'a link');
   const sheet = before ?? { text: firstText };
   return {
     sheet,
@@ -56,18 +55,18 @@ export function useSheet(link: OpenedLink | undefined) {
   useEffect(() => {
     const listening = new AbortController();
     const follow = async () => {
-      const next = await readLink(location.hash);
+      const next = await readAddress(location.hash);
       if (next) change({ message: undefined, ...followed(now.current.sheet, next) });
     };
     addEventListener('hashchange', follow, listening);
-    addEventListener('beforeunload', (event) => now.current.unsaved && event.preventDefault(), listening);
+    addEventListener('beforeunload', (event) => hasUnstoredDrafts() && event.preventDefault(), listening);
     return () => listening.abort();
   }, []);
 
-  function edit(text: string, view: string | undefined) {
+  function edit(text: string, view: string | undefined, step?: number) {
     const draft = saveDraft(now.current.sheet, text);
     forgetLink();
-    change({ sheet: { text, view, draft }, unsaved: !draft, message: undefined });
+    change({ sheet: { text, view, step, draft }, message: undefined });
   }
 
   function open(sheet: Sheet, what: string) {
@@ -77,23 +76,43 @@ export function useSheet(link: OpenedLink | undefined) {
 
   const refuse = (text: string) => change({ message: { text, isError: true } });
 
-  /** Sets the line for `protocol` or a convention, and may open a view with it. */
-  async function set(name: string, value: string, view = now.current.sheet.view): Promise<void> {
+  /** Has the core change the text, and asks again if the user has typed meanwhile. */
+  async function rewrite<T extends { text: string }>(
+    call: (text: string) => Promise<Result<T>>,
+    failure: string,
+    { view, step }: Pick<Sheet, 'view' | 'step'>,
+  ): Promise<T | undefined> {
     const { text } = now.current.sheet;
-    const fail = (reason = '') => refuse(`The ${name} line could not be set. ${reason}`);
-    const result = await ask('withSetting', [text, { name, value }]).catch((error: Error) => fail(error.message));
-    if (text !== now.current.sheet.text) return set(name, value, view);
-    if (result?.ok) edit(result.text, view);
-    else if (result) fail(result.diagnostics[0]?.message);
+    const result = await call(text).catch((error: Error) => error);
+    if (text !== now.current.sheet.text) return rewrite(call, failure, { view, step });
+    if (result instanceof Error || !result.ok) {
+      refuse(`${failure} ${(result instanceof Error ? result : result.diagnostics[0])?.message}`);
+      return undefined;
+    }
+    if (result.text === text) change({ sheet: { ...now.current.sheet, view, step } });
+    else edit(result.text, view, step);
+    return result;
+  }
+
+  /** Sets the line for `protocol`, `order` or a convention, and may open a view with it. */
+  const set = (name: string, value: string, view = now.current.sheet.view) =>
+    rewrite((text) => ask('withSetting', [text, { name, value }]), `The ${name} line could not be set.`, { view });
+
+  /** Moves a step and gives its new position. `step` is where the open view then stands. */
+  async function move(options: Move, step?: number) {
+    const place = { view: now.current.sheet.view, step };
+    return (await rewrite((text) => ask('moveStep', [text, options]), 'The step cannot go there.', place))?.position;
   }
 
   return {
     ...state,
+    unsaved: hasUnstoredDrafts(),
     // With no view set, the text decides: a schedule pasted over a run has no protocol, and should get its verdicts.
     edit: (text: string) => edit(text, now.current.sheet.view === 'run' ? undefined : now.current.sheet.view),
     open,
     set,
-    show: (place: Pick<Sheet, 'view' | 'step'>) => change({ sheet: { ...now.current.sheet, ...place } }),
+    move,
+    show: (place: Pick<Sheet, 'view' | 'step' | 'isUnasked'>) => change({ sheet: { ...now.current.sheet, ...place } }),
     refuse,
     dismiss: () => change({ message: undefined }),
     undo() {

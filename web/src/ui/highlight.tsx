@@ -30,6 +30,13 @@ export function useIsLit(): (step: { position?: Position; txn?: TxnName }) => bo
   return ({ position, txn }) => steps.has(position) || txns.has(txn);
 }
 
+/** A test of whether an explanation is about the one step that is highlighted, or only about highlighted steps. */
+export function useConcerns(): (steps?: readonly Position[]) => boolean {
+  const lit = new Set(useHighlight()?.steps);
+  return (steps = []) =>
+    lit.size === 1 ? steps.some((step) => lit.has(step)) : steps.length > 0 && steps.every((step) => lit.has(step));
+}
+
 export const useHighlight = () => useContext(Current);
 export const useSetHighlight = () => useContext(Setter);
 

@@ -38,10 +38,18 @@ export function Fold({ title, hint, children, small, open }: Titled & { small?: 
   );
 }
 
-/** A box whose content may be too large for it, and which the keyboard can then scroll. */
-export const Scroller = ({ label, children }: { label: string; children: ComponentChildren }) => (
+/** A box whose content may be too large for it, and which the keyboard can then scroll. A `passive` one leaves the focus to its content. */
+export const Scroller = ({
+  label,
+  passive,
+  children,
+}: {
+  label: string;
+  passive?: boolean;
+  children: ComponentChildren;
+}) => (
   // biome-ignore lint/a11y: a box that scrolls needs the focus, and is too small a thing to be a landmark.
-  <div class="scroller" role="group" aria-label={label} tabIndex={0}>
+  <div class="scroller" role="group" aria-label={label} tabIndex={passive ? undefined : 0}>
     {children}
   </div>
 );

@@ -1,12 +1,13 @@
 import type { Anomaly, ScheduleReport, Step } from 'serialab';
 import { StepStrip } from '../figures/StepStrip';
 import { usePropertyName } from '../lab/catalog';
-import { usePointAt } from '../ui/highlight';
+import { useConcerns, usePointAt } from '../ui/highlight';
 import { Fold, Section } from '../ui/layout';
-import { Prose, plural } from '../ui/text';
+import { classes, Prose, plural } from '../ui/text';
 
 function List({ anomalies, steps }: { anomalies: Anomaly[]; steps: Step[] }) {
   const pointAt = usePointAt();
+  const concerns = useConcerns();
   const nameOf = usePropertyName();
   return (
     <ul class="anomalies">
@@ -20,14 +21,16 @@ function List({ anomalies, steps }: { anomalies: Anomaly[]; steps: Step[] }) {
             {anomaly.name} {anomaly.code && <span class="code">{anomaly.code}</span>}
           </h4>
           <div>
-            <p>
+            <p class={classes(concerns(anomaly.steps) && 'lit')}>
               <Prose text={anomaly.sentence} />
             </p>
             <StepStrip steps={steps} marked={anomaly.steps} />
             <p class="hint">
-              {anomaly.allowedBy.length > 0
-                ? `Allowed by: ${anomaly.allowedBy.map((id) => nameOf(id).toLowerCase()).join(', ')}.`
-                : 'No isolation level allows it.'}
+              {anomaly.hazard
+                ? 'By itself it breaks none of the isolation levels above.'
+                : anomaly.allowedBy.length > 0
+                  ? `Allowed by: ${anomaly.allowedBy.map((id) => nameOf(id).toLowerCase()).join(', ')}.`
+                  : 'No isolation level allows it.'}
             </p>
           </div>
         </li>

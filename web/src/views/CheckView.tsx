@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { CheckReport, ScheduleReport } from 'serialab';
 import { ClassPicture } from '../figures/ClassPicture';
+import { MovableTimeline, type MoveStep } from '../figures/MovableTimeline';
 import { Fold, Section, Switch } from '../ui/layout';
 import { clip, plural } from '../ui/text';
 import { Anomalies } from './Anomalies';
@@ -71,10 +72,13 @@ interface Props {
   /** Which of several labelled schedules is shown. */
   chosen: number;
   onChoose(index: number): void;
+  /** Absent where the text cannot be edited. */
+  onMove?: MoveStep;
+  onArrange?(): void;
 }
 
 /** The verdicts on a schedule as it is written. */
-export function CheckView({ report, chosen, onChoose }: Props) {
+export function CheckView({ report, chosen, onChoose, onMove, onArrange }: Props) {
   const schedules = schedulesOf(report);
   const shown = schedules[chosen] ?? report;
   const labels = schedules.map(({ label }, index) => label ?? `Schedule ${index + 1}`);
@@ -93,7 +97,7 @@ export function CheckView({ report, chosen, onChoose }: Props) {
           <Reason report={shown} />
         </Headline>
       )}
-      <Figures report={shown} />
+      <Figures report={shown} timeline={onMove && ((props) => <MovableTimeline {...props} onMove={onMove} />)} />
       <Comparisons comparisons={report.comparisons} />
       <GivenOrder report={shown} />
       {!!shown.lockRules?.length && (
@@ -104,6 +108,13 @@ export function CheckView({ report, chosen, onChoose }: Props) {
       <Verdicts report={shown} title="Verdicts on the schedule as written" />
       <Anomalies report={shown} />
       <Depths report={shown} />
+      {onArrange && (
+        <p>
+          <button type="button" class="link" onClick={onArrange}>
+            Arrange an order yourself, and see each read’s forbidden zone
+          </button>
+        </p>
+      )}
     </div>
   );
 }

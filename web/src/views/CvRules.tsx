@@ -1,12 +1,12 @@
 // The CV-rules: an order held against them, the equivalent witnesses, and the width.
 import type { ComponentChildren } from 'preact';
-import type { Certificate, CertifiedRead, Equivalence, ScheduleReport } from 'serialab';
+import type { Certificate, CertifiedRead, Equivalence, Mvsg, ScheduleReport } from 'serialab';
 import { GraphFigure } from '../figures/GraphFigure';
 import { OrderFigure } from '../figures/Layers';
-import { usePointAt } from '../ui/highlight';
+import { useConcerns, usePointAt } from '../ui/highlight';
 import { Mark, verdictOf } from '../ui/Icon';
 import { DataTable, useFirst } from '../ui/layout';
-import { count, Order, Prose, Txn, Txns } from '../ui/text';
+import { classes, count, Order, Prose, Txn, Txns } from '../ui/text';
 import { Verified } from './Evidence';
 
 const places: Record<CertifiedRead['writers'][number]['place'], string> = {
@@ -18,9 +18,13 @@ const places: Record<CertifiedRead['writers'][number]['place'], string> = {
 
 function ReadRow({ read }: { read: CertifiedRead }) {
   const pointAt = usePointAt();
+  const concerns = useConcerns();
   const { reader, item, source, writers, writerCount } = read;
   return (
-    <tr {...pointAt({ steps: [read.position], txns: [reader, source] })}>
+    <tr
+      class={classes(concerns([read.position]) && 'lit')}
+      {...pointAt({ steps: [read.position], txns: [reader, source] })}
+    >
       <th scope="row">
         <Txn name={reader} /> reads <code>{item}</code> from <Txn name={source} />
       </th>
@@ -81,6 +85,20 @@ export function CertificateView({ certificate }: { certificate: Certificate }) {
   );
 }
 
+export function VersionOrder({ mvsg }: { mvsg: Mvsg }) {
+  const [versions, more] = useFirst(mvsg.versionOrder, 10);
+  return (
+    <p class="row finals">
+      {versions.map(({ item, writers }) => (
+        <span key={item}>
+          <code>{item}</code>: <Txns names={['init', ...writers]} joint=" ≪ " />
+        </span>
+      ))}
+      {more}
+    </p>
+  );
+}
+
 const Witness = ({ title, children }: { title: string; children: ComponentChildren }) => (
   <li>
     <h4>{title}</h4>
@@ -93,7 +111,6 @@ export function EquivalenceView({
 }: {
   equivalence: Equivalence;
 }) {
-  const [versions, more] = useFirst(mvsg.versionOrder, 10);
   return (
     <ol class="card witnesses">
       <Witness title="An order that satisfies both CV-rules">
@@ -105,14 +122,7 @@ export function EquivalenceView({
         </p>
       </Witness>
       <Witness title="Order the versions as that run writes them, and the multiversion graph has no cycle">
-        <p class="row finals">
-          {versions.map(({ item, writers }) => (
-            <span key={item}>
-              <code>{item}</code>: <Txns names={['init', ...writers]} joint=" ≪ " />
-            </span>
-          ))}
-          {more}
-        </p>
+        <VersionOrder mvsg={mvsg} />
         <GraphFigure graph={mvsg.graph} name="Multiversion serialization graph" />
       </Witness>
       <Witness title="The paths of that graph satisfy both rules again">

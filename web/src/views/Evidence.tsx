@@ -3,10 +3,10 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { ProofLine, Property, Step } from 'serialab';
 import { StepStrip } from '../figures/StepStrip';
-import { usePointAt } from '../ui/highlight';
+import { useConcerns, usePointAt } from '../ui/highlight';
 import { Mark } from '../ui/Icon';
 import { useFirst } from '../ui/layout';
-import { Cycle, count, Notation, Order, Prose } from '../ui/text';
+import { Cycle, classes, count, Notation, Order, Prose } from '../ui/text';
 
 /** Sets the text's line for `protocol` or a convention. It is absent where the text cannot be edited. */
 export const SettingContext = createContext<((name: string, value: string) => void) | undefined>(undefined);
@@ -15,13 +15,19 @@ const maxIndent = 8;
 
 export function Proof({ lines }: { lines: ProofLine[] }) {
   const pointAt = usePointAt();
+  const concerns = useConcerns();
   const [shown, more] = useFirst(lines, 30);
   if (lines.length === 0) return null;
   return (
     <>
       <ol class="proof">
         {shown.map(({ text, depth, steps }, index) => (
-          <li key={index} style={{ '--depth': Math.min(depth, maxIndent) }} {...pointAt({ steps })}>
+          <li
+            key={index}
+            class={classes(concerns(steps) && 'lit')}
+            style={{ '--depth': Math.min(depth, maxIndent) }}
+            {...pointAt({ steps })}
+          >
             <Prose text={text} />
           </li>
         ))}

@@ -1,25 +1,47 @@
+import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ScheduleReport, Step } from 'serialab';
+import type { Graph, ScheduleReport, Step } from 'serialab';
 import { cycleEdges, GraphFigure } from '../figures/GraphFigure';
-import { type Moment, Timeline } from '../figures/Timeline';
+import { type Moment, Timeline, type TimelineProps } from '../figures/Timeline';
 import { Switch } from '../ui/layout';
 import { count } from '../ui/text';
 
-function moment({ txn, kind, text, position, source, value }: Step): Moment {
+export function momentOf({ txn, kind, text, position, source, value }: Step): Moment {
   const note = source ? `from ${source}` : undefined;
   return { txn, kind, position, label: text, note: value === undefined || text.includes('=') ? note : `= ${value}` };
 }
 
-/** The timeline, and beside it the graph whose cycle it marks. */
-export function Figures({ report, only }: { report: ScheduleReport; only?: 'timeline' | 'graph' }) {
-  const [wanted, setWanted] = useState(0);
-  const graphs = [
+export const graphsOf = (report: ScheduleReport) =>
+  [
     { short: 'Precedence', name: 'Precedence graph', graph: report.precedenceGraph },
     { short: 'Multiversion', name: 'Multiversion serialization graph', graph: report.mvsg?.graph },
   ].flatMap(({ graph, ...names }) => (graph?.nodes.length ? [{ graph, ...names }] : []));
+
+export const cycleArrows = (graph?: Graph) =>
+  graph ? cycleEdges(graph).map(({ reasons }) => reasons[0]?.steps ?? []) : [];
+
+const still = (props: TimelineProps) => (
+  <>
+    <Timeline {...props} />
+    {props.arrows?.some((steps) => steps.length > 1) && (
+      <p class="hint">The arrows join the steps that make the cycle.</p>
+    )}
+  </>
+);
+
+interface Props {
+  report: ScheduleReport;
+  only?: 'timeline' | 'graph';
+  /** Draws the timeline in another way, such as one that can be rearranged. */
+  timeline?(props: TimelineProps): ComponentChildren;
+}
+
+/** The timeline, and beside it the graph whose cycle it marks. */
+export function Figures({ report, only, timeline = still }: Props) {
+  const [wanted, setWanted] = useState(0);
+  const graphs = graphsOf(report);
   const chosen = Math.min(wanted, graphs.length - 1);
   const shown = graphs[chosen];
-  const arrows = shown ? cycleEdges(shown.graph).map(({ reasons }) => reasons[0]?.steps ?? []) : [];
   if (report.steps.length === 0) return null;
   return (
     <div class="figures card">
@@ -30,10 +52,7 @@ export function Figures({ report, only }: { report: ScheduleReport; only?: 'time
             {report.stepCount > report.steps.length &&
               `: the first ${count(report.steps.length)} of ${count(report.stepCount)} steps`}
           </figcaption>
-          <Timeline moments={report.steps.map(moment)} arrows={arrows} />
-          {arrows.some((steps) => steps.length > 1) && (
-            <p class="hint">The arrows join the steps that make the cycle.</p>
-          )}
+          {timeline({ moments: report.steps.map(momentOf), arrows: cycleArrows(shown?.graph) })}
         </figure>
       )}
       {shown && only !== 'timeline' && (

@@ -15,7 +15,7 @@ const notes: Partial<Record<TraceEvent['kind'], string>> = {
 };
 
 /** The events that have a place in a lane, each with its index in the trace. */
-function momentsOf({ trace, arrivals }: RunReport): (Moment & { event: number })[] {
+export function momentsOf({ trace, arrivals }: RunReport): (Moment & { event: number })[] {
   const steps = new Map(arrivals.map((arrival) => [arrival.position, arrival]));
   return trace.flatMap(({ txn, kind, position }, event) => {
     if (!txn || kind === 'note') return [];
@@ -59,10 +59,11 @@ function StateTable({ table, before }: { table: Table; before?: Table }) {
   );
 }
 
-function State({ trace, step }: { trace: TraceEvent[]; step: number }) {
+/** The tables after `step` events. What has changed `since` an earlier number of events is marked. */
+export function State({ trace, step, since = step - 1 }: { trace: TraceEvent[]; step: number; since?: number }) {
   if (!trace.some(({ tables }) => tables?.length)) return null;
   const tables = trace[step - 1]?.tables;
-  const before = trace[step - 2]?.tables;
+  const before = trace[since - 1]?.tables;
   return (
     <div class="stack">
       {tables?.map((table) => (
@@ -70,7 +71,7 @@ function State({ trace, step }: { trace: TraceEvent[]; step: number }) {
       ))}
       <p class="hint">
         {tables
-          ? `The protocol’s tables after event ${step}. What it changed is underlined.`
+          ? `The protocol’s tables after event ${step}. What has changed is underlined.`
           : step === 0
             ? 'The protocol’s tables appear with the first event.'
             : 'A long run has tables for its first events only.'}

@@ -1,0 +1,180 @@
+import assert from 'node:assert/strict';
+import { makeLink } from 'serialab';
+import { audit, button, editor, editorText, enter, hasVerdict, settled, siteTests, story, textLink } from './site.mjs';
+
+const chip = (page, step) => page.locator(`.movable .chip[aria-label^="${step},"]`);
+const viewLink = (view, text) => makeLink('', { text, view });
+
+async function hasText(page, text) {
+  await page.waitForFunction((wanted) => {
+    const lines = document.querySelector('.editor').shadowRoot.querySelectorAll('.cm-line');
+    return [...lines].map((line) => line.textContent).join('\n') === wanted;
+  }, text);
+  await settled(page);
+}
+
+async function dragPast(page, step, other) {
+  const [from, to] = await Promise.all([step, other].map((name) => chip(page, name).locator('.box').boundingBox()));
+  await page.mouse.move(from.x + from.width / 2, from.y + 9);
+  await page.mouse.down();
+  await page.mouse.move(to.x + to.width / 2 + Math.sign(to.x - from.x) * 8, from.y + 9, { steps: 3 });
+}
+
+async function play(page, turns) {
+  for (const [index, txn] of turns.entries()) {
+    await button(page, `Move ${txn}`).click();
+    await page.locator('[data-status=fresh] .counter', { hasText: `${index + 1} of` }).waitFor();
+  }
+}
+
+const counter = `init x = 0
+invariant x == 2
+T1: read(x); write(x = x + 1); commit # first
+T2: read(x); write(x = x + 1); commit`;
+
+await siteTests({
+  async 'a dragged step moves in the text, the verdicts follow, and it can be undone or cancelled'(visit) {
+    const page = await visit(textLink('# note\nR1[x]; W2[x]; W1[x]'));
+    await hasVerdict(page, 'csr', 'violated');
+    await dragPast(page, 'r1(x)', 'w2(x)');
+    await page.keyboard.press('Escape');
+    await page.mouse.up();
+    await dragPast(page, 'w2(x)', 'w1(x)');
+    await page.mouse.up();
+    await hasText(page, '# note\nR1[x]; W1[x]; W2[x]');
+    await hasVerdict(page, 'csr', 'holds');
+    await editor(page).press('ControlOrMeta+z');
+    await hasVerdict(page, 'csr', 'violated');
+  },
+
+  async 'a step moves by keyboard however fast the keys come, and by two buttons'(visit) {
+    const page = await visit(textLink('r1(x) r2(a) r2(b) r2(c)'));
+    await chip(page, 'r1(x)').focus();
+    for (let i = 0; i < 3; i++) await page.keyboard.press('Shift+ArrowRight');
+    await hasText(page, 'r2(a) r2(b) r2(c) r1(x)');
+    await chip(page, 'r1(x)').and(page.locator(':focus')).waitFor();
+    await page.keyboard.press('ArrowLeft');
+    await chip(page, 'r2(c)').and(page.locator(':focus')).waitFor();
+    await audit(page, 'a chosen step');
+    await chip(page, 'r1(x)').click();
+    await button(page, 'Move r1(x) earlier').click();
+    await hasText(page, 'r2(a) r2(b) r1(x) r2(c)');
+  },
+
+  async 'a move that would spoil the text is refused, with the reason'(visit) {
+    const page = await visit(textLink('w1(x) r2(x@1)'));
+    await chip(page, 'r2(x)').press('Shift+ArrowLeft');
+    assert.match(await page.getByRole('alert').innerText(), /cannot go there.*T1/);
+    assert.equal(await editorText(page), 'w1(x) r2(x@1)');
+  },
+
+  async 'the caret, the timeline, the graph and the explanations light one another'(visit) {
+    const page = await visit(textLink(story));
+    await settled(page);
+    await editor(page).press('ControlOrMeta+Home');
+    await page.keyboard.press('ArrowRight');
+    for (const lit of ['.chip.lit[aria-label^="r1(x)"]', '.graph .edge.lit', '[data-anomaly=write-skew] .lit'])
+      await page.locator(lit).waitFor({ state: 'attached' });
+    await page.locator('.graph .node', { hasText: 'T2' }).hover();
+    await page.locator('.chip.lit[aria-label^="c2"]').waitFor();
+    assert.equal((await page.locator('.cm-line .lit').allTextContents()).join(''), 'r2(y)w2(x)c2');
+  },
+
+  async 'the editor completes keywords and protocols, and leaves Enter alone after a whole word'(visit) {
+    const page = await visit(textLink(story));
+    await settled(page);
+    const offered = (word) => page.locator('.cm-completionLabel', { hasText: new RegExp(`^${word}$`) });
+    await enter(page, `${story}\npro`);
+    // Completion is fetched after the first result.
+    while (!(await offered('protocol').count())) await page.keyboard.press('Control+Space', { delay: 200 });
+    await offered('protocol').click();
+    await page.keyboard.type('2p');
+    await offered('2pl').click();
+    await page.keyboard.type(' wou');
+    await offered('wound-wait').click();
+    await hasText(page, `${story}\nprotocol 2pl wound-wait`);
+    await enter(page, '');
+    await page.keyboard.press('Backspace');
+    await page.keyboard.type('protocol s');
+    await offered('silo').waitFor();
+    await page.keyboard.type('i');
+    await offered('silo').waitFor({ state: 'detached' });
+    await page.keyboard.type('\nr1(x)');
+    await hasText(page, 'protocol si\nr1(x)');
+  },
+
+  async 'a run marks the cells that an event changed'(visit) {
+    const page = await visit(textLink('protocol none\ninit x = 1, y = 2\nw1(x=5) w1(y=7) c1'));
+    await button(page, 'Previous event').click();
+    assert.deepEqual(await page.locator('.state ins').allTextContents(), ['T1', '7']);
+  },
+
+  async 'the scheduler breaks an invariant, cannot under locking, and can share a game half played'(visit) {
+    const page = await visit(textLink(counter));
+    await page.getByRole('tab', { name: 'Play' }).click();
+    const turns = ['T1', 'T2', 'T2', 'T1', 'T2', 'T1'];
+    await play(page, turns);
+    await page.getByRole('heading', { name: 'You broke the invariant' }).waitFor();
+    assert.equal(await editorText(page), `${counter}\nschedule: r1(x) r2(x) w2(x) w1(x) c2 c1`);
+
+    await page.getByLabel('Protocol', { exact: true }).selectOption('2pl');
+    await page.locator('[data-status=fresh] .counter', { hasText: '0 of' }).waitFor();
+    await play(page, ['T1', 'T1', 'T2']);
+    await page.locator('.player', { hasText: 'T2 is waiting' }).waitFor();
+    await audit(page, 'scheduler');
+    await button(page, 'Share').click();
+    await page.waitForURL(/#v1\./);
+    const friend = await visit(page.url());
+    await friend.locator('.player', { hasText: 'T2 is waiting' }).waitFor();
+    await button(friend, 'Start again').click();
+    await play(friend, ['T1', 'T1', 'T2', 'T1', 'T2', 'T2']);
+    await friend.getByRole('heading', { name: 'The invariant held' }).waitFor();
+  },
+
+  async 'a game shows nothing of a move before it is made'(visit) {
+    const page = await visit(await viewLink('scheduler', 'protocol 2pl wound-wait\nr1(y) w2(x) w1(x) c2 c1'));
+    await play(page, ['T1', 'T2']);
+    assert.doesNotMatch(await page.locator('.trace').innerText(), /abort/);
+    await button(page, 'Move T1').click();
+    await page.locator('.player', { hasText: 'T2 has aborted' }).waitFor();
+  },
+
+  async 'an order is arranged by hand, and each writer is shown where the core puts it'(visit) {
+    const history = 'w1(x) c1 r2(x) c2 w3(x) c3';
+    const page = await visit(await viewLink('order', history), { viewport: { width: 360, height: 740 } });
+    const writerIs = (place) => page.locator(`[data-status=fresh] [data-place=${place}]`, { hasText: 'T3' }).waitFor();
+    const order = async (...txns) => {
+      for (const txn of txns) await button(page.locator('.board'), txn).press('Enter');
+    };
+    await page.getByText('C-rule: T1 does not come before T2').waitFor();
+    await order('T1', 'T2');
+    await hasText(page, `order T1 < T2\n${history}`);
+    await writerIs('incomparable');
+    await audit(page, 'order');
+    await order('T2', 'T3');
+    await writerIs('after-reader');
+    await page.getByRole('heading', { name: 'Both rules hold' }).waitFor();
+    await button(page, 'Put T3 before T2').click();
+    await writerIs('between');
+    await hasText(page, `order T1 < T3 < T2\n${history}`);
+    await order('T3', 'T1');
+    await writerIs('before-source');
+    await page.locator('.arrangement .finals', { hasText: 'init ≪ T3 ≪ T1' }).waitFor();
+    await button(page, 'Unorder all').click();
+    await hasText(page, `order none\n${history}`);
+    await button(page, 'Show one that works').click();
+    await page.getByRole('heading', { name: 'Both rules hold' }).waitFor();
+  },
+
+  async 'the search’s path crosses the chain cover'(visit) {
+    const page = await visit(await viewLink('order', 'w1(x) r2(x) w3(y) r4(y)'), { colorScheme: 'dark' });
+    const search = page.locator('.search');
+    await search.getByText('State (2, 2)').waitFor();
+    assert.equal(await search.locator('.chains > li').count(), 2);
+    assert.equal(await search.locator('.taken').count(), 4);
+    await audit(page, 'search');
+    await button(search, 'To the start').click();
+    await button(search, 'Next transaction').click();
+    await search.getByText(/State \((1, 0|0, 1)\)/).waitFor();
+  },
+});

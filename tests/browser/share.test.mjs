@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { load, readLink } from 'serialab';
+import { seeded } from '../support/random.mjs';
+import { audit, button, editorText, hasVerdict, settled, siteTests, story, textLink } from './site.mjs';
+
+const lab = await load();
+
+async function share(visit, text, options) {
+  const page = await visit(textLink(text), options);
+  await settled(page);
+  await button(page, 'Share').click();
+  return page;
+}
+
+const choose = (page, what) => page.getByLabel(/^Export/).selectOption(what);
+
+async function copied(page, name, group = /^Export/) {
+  await button(page.getByRole('group', { name: group }), name).click();
+  await page.getByText(`${name} copied`).waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+async function saved(page, name) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+await siteTests({
+  async 'Markdown, embed code and a practice link each hold the text, which stays text'(visit) {
+    const text = `title "><img src=x> \`\`\`\n${story}`;
+    const page = await share(visit, text, { viewport: { width: 360, height: 740 } });
+    const markdown = await copied(page, 'Markdown', 'Copy as');
+    assert.ok(markdown.startsWith(`\`\`\`\`\n${text}\n\`\`\`\`\n`));
+    assert.equal((await readLink(/\(<(.*)>\)/.exec(markdown)[1])).text, text);
+    const [tags, source] = await page.evaluate(
+      (html) => {
+        const { body } = new DOMParser().parseFromString(html, 'text/html');
+        return [[...body.querySelectorAll('*')].map(({ localName }) => localName), body.firstChild.getAttribute('src')];
+      },
+      await copied(page, 'Embed code', 'Copy as'),
+    );
+    assert.deepEqual(tags, ['iframe', 'script']);
+    assert.match(source, /\/courses\/lab\/embed\.html#v1\./);
+    assert.equal((await readLink(source)).text, text);
+    assert.match(await copied(page, 'Practice link', 'Copy as'), /\/courses\/lab\/practice\.html#v1\./);
+    await audit(page, 'share');
+  },
+
+  async 'an exported table reads back as the same schedule'(visit) {
+    const text = 'init bal_a = 5\nrl1(bal_a) r1(bal_a) w2(y=3) r1(y@0) w1(bal_a = bal_a * 2) u1(bal_a) c1 a2';
+    const page = await share(visit, text);
+    await choose(page, 'Schedule as a table');
+    for (const format of ['LaTeX', 'Markdown']) {
+      const table = await copied(page, format);
+      assert.equal(lab.check(`init bal_a = 5\n${table}`).normalized, lab.check(text).normalized, table);
+    }
+  },
+
+  async 'graphs and timelines export as TikZ and Graphviz'(visit) {
+    const page = await share(visit, 'r1(a_b) r2(y) w1(y) w2(a_b) r3(y)');
+    assert.equal((await copied(page, 'TikZ')).match(/\\node\[op\]/g).length, 5);
+    assert.match(await copied(page, 'Graphviz'), /s0 -> s3 \[penwidth/);
+    await choose(page, 'Precedence graph');
+    assert.match(await copied(page, 'TikZ'), /in cycle\] \(T1\) .*\\textit\{a\\_b\}.* \(T2\);/);
+    assert.deepEqual((await copied(page, 'Graphviz')).match(/"T\d" -> "T\d"/g).sort(), [
+      '"T1" -> "T2"',
+      '"T1" -> "T3"',
+      '"T2" -> "T1"',
+    ]);
+  },
+
+  async 'a picture is whole and light, whatever the page shows'(visit) {
+    const page = await share(visit, `title Long one\n${'r1(x) w2(x) '.repeat(40)}`, { colorScheme: 'dark' });
+    const svg = await saved(page, 'SVG');
+    assert.equal(svg.name, 'long-one-timeline.svg');
+    assert.equal(String(svg.bytes).match(/>r1\(x\)</g).length, 40);
+    assert.match(String(svg.bytes), /^<svg xmlns=.*fill="#1b5cb3"/s);
+    assert.doesNotMatch(String(svg.bytes), /var\(|class=/);
+    await choose(page, 'Precedence graph');
+    const { bytes } = await saved(page, 'PNG');
+    assert.equal(bytes.toString('latin1', 1, 4), 'PNG');
+    assert.ok(bytes.readUInt32BE(16) > 500 && bytes.length > 5000);
+  },
+
+  async 'a long link comes with the offer of a file, which opens again'(visit) {
+    const next = seeded(1);
+    const text = Array.from({ length: 600 }, (_, n) => `w${n + 1}(x${next(1e6)})`).join(' ');
+    const page = await share(visit, text);
+    await page.getByText('mail or chat may cut it').waitFor();
+    const { name, bytes } = await saved(page, 'Save the text as a file');
+    assert.equal(String(bytes), text);
+
+    const other = await visit(textLink(story));
+    await hasVerdict(other, 'serial', 'violated');
+    await other.locator('input[type=file]').setInputFiles({ name, mimeType: 'text/plain', buffer: bytes });
+    await hasVerdict(other, 'serial', 'holds');
+    await button(other, 'Undo').click();
+    await hasVerdict(other, 'serial', 'violated');
+    const dataTransfer = await other.evaluateHandle(() => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File(['\uFEFFr1(x)\r\nc1'], 'saved.txt'));
+      return transfer;
+    });
+    await other.locator('.cm-content').dispatchEvent('drop', { dataTransfer });
+    await hasVerdict(other, 'serial', 'holds');
+    assert.equal(await editorText(other), 'r1(x)\nc1');
+  },
+});

@@ -1,0 +1,94 @@
+// The rest of the Share panel: other forms of the link, the text as a file, and exports.
+import { useId, useState } from 'preact/hooks';
+import { copy } from '../ui/layout';
+import { exports, type Format, type Subject } from './formats';
+import { fileName, snippets } from './snippets';
+
+/** Mail and chat programs may cut a longer link. */
+const longLink = 2000;
+
+function save(content: string | Blob, name: string) {
+  const anchor = document.createElement('a');
+  anchor.href = URL.createObjectURL(typeof content === 'string' ? new Blob([content]) : content);
+  anchor.download = name;
+  anchor.click();
+  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+}
+
+interface Made {
+  message: string;
+  text?: string;
+  file?: string;
+}
+
+export function ShareMore({ link, subject }: { link?: string; subject: Subject }) {
+  const { text } = subject;
+  const id = useId();
+  const [what, setWhat] = useState('Timeline');
+  const [made, setMade] = useState<Made>({ message: '' });
+
+  async function deliver(name: string, make: () => string | Promise<string | Blob>, file?: string) {
+    try {
+      const content = await make();
+      if (typeof content === 'string') {
+        setMade({ message: `${name} ${(await copy(content)) ? 'copied' : 'is ready to copy'}.`, text: content, file });
+      } else if (file) {
+        save(content, file);
+        setMade({ message: `Saved ${file}.` });
+      }
+    } catch (error) {
+      setMade({ message: (error as Error).message });
+    }
+  }
+  const exportAs = ({ name, extension, make }: Format) =>
+    deliver(name, () => make(subject), fileName(text, `-${what.toLowerCase().replaceAll(' ', '-')}.${extension}`));
+
+  const isLong = !link || link.length > longLink;
+  return (
+    <div class="stack share-more">
+      <p class={isLong ? 'aside' : 'hint'}>
+        {link &&
+          isLong &&
+          `This link has ${link.length.toLocaleString('en')} characters, and mail or chat may cut it. `}
+        <button type="button" class="link" onClick={() => save(text, fileName(text, '.txt'))}>
+          Save the text as a file
+        </button>
+        {isLong && ', which opens when dropped on this page.'}
+      </p>
+      {link && (
+        <fieldset class="row">
+          <legend class="eyebrow">Copy as</legend>
+          {Object.entries(snippets).map(([name, make]) => (
+            <button key={name} type="button" onClick={() => deliver(name, () => make(text, link))}>
+              {name}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      <fieldset class="row">
+        <legend class="eyebrow" id={id}>
+          Export {subject.isRun ? 'the run' : 'the schedule as written'}
+        </legend>
+        <select aria-labelledby={id} value={what} onChange={(event) => setWhat(event.currentTarget.value)}>
+          {Object.keys(exports).map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+        {exports[what]?.map((format) => (
+          <button key={format.name} type="button" onClick={() => exportAs(format)}>
+            {format.name}
+          </button>
+        ))}
+      </fieldset>
+      <p role="status">
+        {made.message}{' '}
+        {made.text && made.file && (
+          <button type="button" class="link" onClick={() => save(made.text ?? '', made.file ?? '')}>
+            Save it as a file
+          </button>
+        )}
+      </p>
+      {made.text && <textarea readOnly aria-label="What was copied" rows={6} wrap="off" value={made.text} />}
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+// What can be exported, and in which formats. Each is made from a new answer of the core, so none is stale.
+import type { VNode } from 'preact';
+import type { Accepted, Graph, Result, ScheduleReport } from 'serialab';
+import { Ring, ringOrder } from '../figures/GraphFigure';
+import { Timeline, type TimelineProps } from '../figures/Timeline';
+import { ask } from '../lab/client';
+import { count } from '../ui/text';
+import { schedulesOf } from '../views/CheckView';
+import { cycleArrows, graphsOf, momentOf } from '../views/Figures';
+import { momentsOf } from '../views/Trace';
+import { pngOf, svgOf } from './pictures';
+import { graphDot, graphTikz, timelineDot, timelineTikz } from './source';
+import { latexTable, markdownTable } from './tables';
+
+export interface Subject {
+  text: string;
+  /** Whether it is the protocol's run that is on show, and not the schedule as written. */
+  isRun: boolean;
+  schedule: number;
+}
+
+export interface Format {
+  name: string;
+  extension: string;
+  /** Rejects with a message for the user. */
+  make(subject: Subject): Promise<string | Blob>;
+}
+
+const maxSteps = 500;
+const maxNodes = 40;
+
+function accepted<T>(result: Result<T>): Accepted<T> {
+  if (!result.ok) throw new Error(`The text has an error. ${result.diagnostics[0]?.message}`);
+  return result;
+}
+
+function limit(size: number, most: number, what: string) {
+  if (size > most) throw new Error(`This export takes up to ${count(most)} ${what}, and here are ${count(size)}.`);
+}
+
+async function reportOf({ text, isRun, schedule }: Subject): Promise<ScheduleReport> {
+  if (isRun) return accepted(await ask('run', [text])).check;
+  const report = accepted(await ask('check', [text]));
+  return schedulesOf(report)[schedule] ?? report;
+}
+
+async function timelineOf(subject: Subject): Promise<TimelineProps> {
+  if (subject.isRun) {
+    const run = accepted(await ask('run', [subject.text]));
+    limit(run.eventCount, maxSteps, 'events');
+    return { moments: momentsOf(run) };
+  }
+  const report = await reportOf(subject);
+  limit(report.stepCount, maxSteps, 'steps');
+  return { moments: report.steps.map(momentOf), arrows: cycleArrows(graphsOf(report)[0]?.graph) };
+}
+
+async function listingOf(subject: Subject) {
+  const { normalized } = await reportOf(subject);
+  if (!normalized) throw new Error('The notation cannot express this result. Export the schedule as written instead.');
+  const listing = accepted(await ask('listing', [normalized]));
+  limit(listing.statements.length, maxSteps, 'steps');
+  return listing;
+}
+
+function figureFormats<T>(
+  dataOf: (subject: Subject) => Promise<T>,
+  draw: (data: T) => VNode,
+  tikz: (data: T) => string,
+  dot: (data: T) => string,
+): Format[] {
+  return [
+    { name: 'SVG', extension: 'svg', make: (subject) => dataOf(subject).then(draw).then(svgOf) },
+    { name: 'PNG', extension: 'png', make: (subject) => dataOf(subject).then(draw).then(pngOf) },
+    { name: 'TikZ', extension: 'tex', make: (subject) => dataOf(subject).then(tikz) },
+    { name: 'Graphviz', extension: 'dot', make: (subject) => dataOf(subject).then(dot) },
+  ];
+}
+
+function graphFormats(short: string): Format[] {
+  async function graphOf(subject: Subject) {
+    const found = graphsOf(await reportOf(subject)).find((graph) => graph.short === short);
+    if (found) return found;
+    throw new Error('There is no such graph here: it does not apply to this schedule, or is too large to draw.');
+  }
+  const small = (graph: Graph) => {
+    limit(graph.nodes.length, maxNodes, 'transactions');
+    return graph;
+  };
+  return figureFormats(
+    graphOf,
+    ({ graph, name }) => <Ring graph={small(graph)} nodes={ringOrder(graph)} name={name} labelAll />,
+    ({ graph }) => graphTikz(small(graph)),
+    ({ graph }) => graphDot(graph),
+  );
+}
+
+export const exports: Record<string, Format[]> = {
+  Timeline: figureFormats(
+    timelineOf,
+    (timeline) => <Timeline {...timeline} pageSize={maxSteps} />,
+    timelineTikz,
+    timelineDot,
+  ),
+  'Precedence graph': graphFormats('Precedence'),
+  'Multiversion graph': graphFormats('Multiversion'),
+  'Schedule as a table': [
+    { name: 'LaTeX', extension: 'tex', make: (subject) => listingOf(subject).then(latexTable) },
+    { name: 'Markdown', extension: 'md', make: (subject) => listingOf(subject).then(markdownTable) },
+  ],
+};

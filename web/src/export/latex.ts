@@ -1,0 +1,30 @@
+// Users' names and steps as LaTeX that shows them and does nothing else.
+
+const specials: Record<string, string> = {
+  '\\': '\\textbackslash{}',
+  '^': '\\textasciicircum{}',
+  '~': '\\textasciitilde{}',
+  '<': '\\textless{}',
+  '>': '\\textgreater{}',
+  '|': '\\textbar{}',
+};
+
+export const latexText = (text: string) =>
+  text.replace(/\s+/g, ' ').replace(/[\\^~<>|{}$&#%_]/g, (character) => specials[character] ?? `\\${character}`);
+
+const operators: Record<string, string> = { '<=': '\\le ', '>=': '\\ge ', '!=': '\\ne ' };
+
+/** A transaction, an item or a statement, in mathematics: `r1(x)` is `$r_{1}(x)$`. */
+export function latexMath(text: string): string {
+  const part =
+    /\b(T|[ca]|(?:[rw][lu]?|u|update)(?=\d+\())(\d+)\b(?=\(|$)|([\p{L}][\p{L}\p{M}\d_.']*)|[<>!]=| |[^\d()[\]=+\-*/<>:@,]/gu;
+  const word = (name: string) => (/^[a-z]$/i.test(name) ? name : `\\textit{${latexText(name)}}`);
+  const math = text.replace(part, (found, verb?: string, number?: string, name?: string, at = 0) => {
+    if (verb) return `${word(verb)}_{${number}}`;
+    if (name) return word(name);
+    if (found !== ' ') return operators[found] ?? `\\textrm{${latexText(found)}}`;
+    // Mathematics spaces its operators, but not its words.
+    return /^[\p{L}\d)'] [\p{L}\d(]/u.test(text.slice(at - 1, at + 2)) ? '\\ ' : ' ';
+  });
+  return `$${math}$`;
+}

@@ -1,0 +1,36 @@
+// A link in the forms that people paste elsewhere.
+import { makeLink } from '../../../wasm/src/link';
+import { titleOf } from '../course/gallery';
+import { clip } from '../ui/text';
+
+const onSite = (file: string) => new URL(file, location.href).href;
+const nameOf = (text: string) => clip(titleOf(text).trim(), 80);
+
+function markdown(text: string, link: string): string {
+  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), 3));
+  return `${fence}\n${text.trimEnd()}\n${fence}\n\n[Open this in Serialab](<${link}>)\n`;
+}
+
+function embedCode(text: string, link: string): string {
+  const attribute = (value: string) => value.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const frame = `src="${attribute(onSite('embed.html') + new URL(link).hash)}" title="Serialab: ${attribute(nameOf(text))}"`;
+  return `<iframe ${frame} loading="lazy" width="100%" height="560" style="border:0"></iframe>
+<script async src="${attribute(onSite('embed.js'))}"></script>\n`;
+}
+
+export const snippets: Record<string, (text: string, link: string) => string | Promise<string>> = {
+  Markdown: markdown,
+  'Embed code': embedCode,
+  'Practice link': (text) => makeLink(onSite('practice.html'), { text }),
+};
+
+/** A file name from the text's title. */
+export function fileName(text: string, ending: string): string {
+  const title = /^title +(.+)/im.exec(text)?.[1] ?? '';
+  const stem = title
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\d]+/gu)
+    ?.join('-')
+    .slice(0, 60);
+  return (stem || 'schedule') + ending;
+}

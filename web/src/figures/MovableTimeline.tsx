@@ -1,0 +1,151 @@
+// A timeline whose steps can be dragged, moved by keyboard, or chosen and then moved with two buttons.
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Position } from 'serialab';
+import { IconButton } from '../ui/Icon';
+import { Prose } from '../ui/text';
+import { pressable } from './drawing';
+import { type ChipExtras, Timeline, type TimelineProps } from './Timeline';
+
+/** Moves a step in the text, and gives its new position unless that was refused. */
+export type MoveStep = (from: Position, to: Position) => Promise<Position | undefined>;
+
+/** In pixels. A shorter drag is a click. */
+const slack = 5;
+
+interface Drag {
+  index: number;
+  /** How far the chip has gone, in the drawing's units. */
+  shift: number;
+  /** The index of the farthest step that it has passed. */
+  over: number;
+}
+
+const centreOf = (chip: Element) => {
+  const { left, width } = (chip.querySelector('.box') as Element).getBoundingClientRect();
+  return left + width / 2;
+};
+
+/** Follows a pointer that went down on a chip. `onEnd` gets nothing if it was a click, or was cancelled. */
+function follow(down: PointerEvent, index: number, onDrag: (drag: Drag) => void, onEnd: (drag?: Drag) => void) {
+  const chip = down.currentTarget as SVGGElement;
+  const drawing = chip.ownerSVGElement as SVGSVGElement;
+  const chips = [...drawing.querySelectorAll('.chip')];
+  const first = index - chips.indexOf(chip);
+  const centres = chips.map(centreOf);
+  const [start, scale] = [drawing.getBoundingClientRect().left, drawing.getScreenCTM()?.a ?? 1];
+  const listening = new AbortController();
+  let drag: Drag | undefined;
+  const end = (result?: Drag) => {
+    listening.abort();
+    onEnd(result);
+  };
+  const move = ({ clientX }: PointerEvent) => {
+    if (!drag && Math.abs(clientX - down.clientX) < slack) return;
+    const view = (drawing.parentElement as Element).getBoundingClientRect();
+    drawing.parentElement?.scrollBy(Math.max(0, clientX - view.right) + Math.min(0, clientX - view.left), 0);
+    const shift = clientX - down.clientX + start - drawing.getBoundingClientRect().left;
+    const centre = (centres[index - first] ?? 0) + shift;
+    const passed = centres.filter((other, offset) => offset !== index - first && other < centre).length;
+    drag = { index, shift: shift / scale, over: first + passed };
+    onDrag(drag);
+  };
+  addEventListener('pointermove', move, listening);
+  addEventListener('pointerup', () => end(drag), listening);
+  addEventListener('pointercancel', () => end(), listening);
+  addEventListener('keydown', ({ key }) => key === 'Escape' && end(), listening);
+}
+
+export function MovableTimeline({ onMove, ...props }: TimelineProps & { onMove: MoveStep }) {
+  const { moments } = props;
+  const root = useRef<HTMLDivElement>(null);
+  const [drag, setDrag] = useState<Drag | undefined>(undefined);
+  const [position, setPosition] = useState<Position | undefined>(undefined);
+  const chosen = moments.findIndex((moment) => position !== undefined && moment.position === position);
+  const moving = useRef<Promise<Position | undefined>>(undefined);
+  const keepsFocus = useRef(false);
+  const positionAt = (index: number) => moments[index]?.position ?? 0;
+
+  useLayoutEffect(() => {
+    if (keepsFocus.current)
+      root.current?.querySelector<SVGElement>('.chip[tabindex="0"]')?.focus({ preventScroll: true });
+  }, [chosen, moments]);
+
+  /** Keys may come faster than answers, so a move starts from where the one before it ends. */
+  async function move(from: Position, target: (from: Position) => Position) {
+    const mine = Promise.resolve(moving.current).then((now = from) => onMove(now, target(now)));
+    moving.current = mine;
+    const moved = await mine;
+    if (moving.current === mine) moving.current = undefined;
+    setPosition(moved ?? from);
+  }
+  const nudge = (index: number, by: number) => move(positionAt(index), (from) => Math.max(0, from + by));
+
+  function drop(ended?: Drag) {
+    setDrag(undefined);
+    if (!ended) return;
+    const { index, over } = ended;
+    const passed = moments.slice(Math.min(index, over), Math.max(index, over) + 1);
+    if (passed.some(({ txn }) => txn !== moments[index]?.txn)) move(positionAt(index), () => positionAt(over));
+  }
+
+  function onKeyDown(event: KeyboardEvent, index: number) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    keepsFocus.current = true;
+    if (event.shiftKey) return nudge(index, by);
+    // An update is two chips at one position.
+    const others = by > 0 ? moments.slice(index) : moments.slice(0, index).reverse();
+    setPosition(others.find((other) => other.position !== positionAt(index))?.position ?? positionAt(index));
+  }
+
+  const extras: ChipExtras = (index, { label }, { start, end }) => {
+    const { onKeyDown: press, ...button } = pressable(`${label}, step ${index + 1}`, () =>
+      setPosition(positionAt(index)),
+    );
+    const isPassed = drag && index !== drag.index && (index - drag.index) * (drag.over - index) >= 0;
+    return {
+      ...button,
+      tabindex: index === (chosen >= start && chosen < end ? chosen : start) ? 0 : -1,
+      'aria-describedby': 'moving-help',
+      'data-state': drag?.index === index ? 'dragged' : index === chosen && !drag ? 'chosen' : undefined,
+      shift: drag?.index === index ? drag.shift : isPassed ? Math.sign(drag.index - index) * 8 : 0,
+      onFocus: ({ currentTarget }: FocusEvent) =>
+        (currentTarget as Element).matches(':focus-visible') && !keepsFocus.current && setPosition(positionAt(index)),
+      onKeyDown: (event: KeyboardEvent) => {
+        press(event);
+        onKeyDown(event, index);
+      },
+      onPointerDown: (event: PointerEvent) => event.button === 0 && follow(event, index, setDrag, drop),
+    };
+  };
+
+  const label = moments[chosen]?.label;
+  return (
+    <div
+      class="movable"
+      ref={root}
+      onFocusOut={({ relatedTarget }) => {
+        if (!(relatedTarget as Element | null)?.matches('.chip')) keepsFocus.current = false;
+      }}
+    >
+      <Timeline {...props} focus={chosen < 0 ? undefined : chosen} extras={extras} />
+      <p class="row hint">
+        {label && (
+          <span class="row nudges">
+            <IconButton icon="previous" label={`Move ${label} earlier`} onClick={() => nudge(chosen, -1)} />
+            <span aria-live="polite">
+              <Prose text={label} />
+              <span class="spoken"> is step {chosen + 1}</span>
+            </span>
+            <IconButton icon="next" label={`Move ${label} later`} onClick={() => nudge(chosen, 1)} />
+          </span>
+        )}
+        <span id="moving-help">
+          {label ? '← → choose a step. Shift + ← → move it.' : 'Drag a step to move it.'}
+          {!label && props.arrows?.some((steps) => steps.length > 1) && ' The arrows make the cycle.'}
+        </span>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+// The CV-rules to play with. The arrangement is the text's `order` line, and the core judges it.
+import { useContext, useState } from 'preact/hooks';
+import type { Certificate, ScheduleReport } from 'serialab';
+import { GraphFigure } from '../figures/GraphFigure';
+import { useAnswer } from '../lab/useAnswer';
+import { Section, Switch } from '../ui/layout';
+import { count, Prose } from '../ui/text';
+import { Answered } from '../views/Answered';
+import { VersionOrder } from '../views/CvRules';
+import { SettingContext } from '../views/Evidence';
+import { Headline } from '../views/Headline';
+import { OrderBoard } from './OrderBoard';
+import { chainOf, orderLine, type Pair } from './pairs';
+import { SearchPath } from './SearchPath';
+import { Zones } from './Zones';
+
+const maxArranged = 12;
+
+function MvsgFigure({ report: { mvsg, equivalence, certificate } }: { report: ScheduleReport }) {
+  const [wanted, setWanted] = useState(0);
+  const yours = certificate?.verdict === 'holds' ? equivalence?.mvsg : undefined;
+  const shown = (wanted === 0 && yours) || mvsg;
+  if (!shown) return null;
+  return (
+    <figure>
+      <figcaption>Multiversion graph</figcaption>
+      <GraphFigure graph={shown.graph} name="Multiversion serialization graph" />
+      {yours ? (
+        <Switch
+          label="Version order"
+          choices={['Your version order', 'As written']}
+          chosen={wanted}
+          onChoose={setWanted}
+        />
+      ) : (
+        <p class="hint">With the versions in the order written:</p>
+      )}
+      <VersionOrder mvsg={shown} />
+    </figure>
+  );
+}
+
+function Arrangement({ report, certificate }: { report: ScheduleReport; certificate: Certificate }) {
+  const set = useContext(SettingContext);
+  const arrange = (pairs: Pair[]) => set?.('order', orderLine(pairs));
+  const { order, verdict, reason } = certificate;
+  const working = report.equivalence?.cvOrder;
+  const isImpossible = report.properties.serializable?.verdict === 'violated';
+  const shortcuts = [
+    ['Make it total', !order.total, chainOf(order.linear)],
+    ['Unorder all', order.pairs.length > 0, []],
+    ['Show one that works', working && verdict !== 'holds', working?.pairs ?? []],
+  ] as const;
+  return (
+    <>
+      <Headline
+        subject={`Your ${order.total ? 'total' : 'partial'} order, held against the CV-rules`}
+        title={verdict === 'holds' ? 'Both rules hold' : verdict === 'violated' ? 'A rule is broken' : 'Not decided'}
+        verdict={verdict}
+      >
+        <p class="reason">
+          <Prose text={reason} />
+          {isImpossible && ' The history is not serializable, so every order breaks a rule. Try some to see where.'}
+        </p>
+      </Headline>
+      <div class="figures card arrangement">
+        <figure>
+          <figcaption>Your order</figcaption>
+          <OrderBoard order={order} onChange={arrange} />
+          <p class="row">
+            {shortcuts.map(([label, isUseful, pairs]) => (
+              <button
+                key={label}
+                type="button"
+                aria-disabled={!isUseful}
+                onClick={() => isUseful && arrange([...pairs])}
+              >
+                {label}
+              </button>
+            ))}
+          </p>
+        </figure>
+        <MvsgFigure report={report} />
+      </div>
+      <Section
+        title="Forbidden zones"
+        hint="A read’s source comes before its reader (C-rule), and every other writer before the source or after the reader (V-rule)."
+      >
+        <Zones certificate={certificate} />
+      </Section>
+      <Section title="How the search finds an order">
+        <SearchPath report={report} />
+      </Section>
+    </>
+  );
+}
+
+function OrderReport({ report }: { report: ScheduleReport }) {
+  const { certificate } = report;
+  const size = certificate?.order.linear.length ?? 0;
+  if (certificate && size > 0 && size <= maxArranged) return <Arrangement report={report} certificate={certificate} />;
+  return (
+    <Headline subject="The CV-rules" title={size === 0 ? 'Nothing to arrange' : 'Too many to arrange by hand'}>
+      <p class="reason">
+        {size === 0
+          ? 'Every transaction aborts.'
+          : `This view takes up to ${maxArranged} transactions, and here are ${count(report.transactionCount)}. An order line in the text is checked at any size, under “As written”.`}
+      </p>
+    </Headline>
+  );
+}
+
+export function OrderView({ text }: { text: string }) {
+  const [attempt, setAttempt] = useState(0);
+  // The extra line adds no pair to the text's own order. It gets a certificate while the text has no order yet.
+  const answer = useAnswer('check', { text: `${text}\norder none`, attempt });
+  return (
+    <Answered answer={answer} onRetry={() => setAttempt(attempt + 1)}>
+      {(report) => <OrderReport report={report} />}
+    </Answered>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ViewProps } from '../playground/moreViews';
+import '../styles/play.css';
+import { Switch } from '../ui/layout';
+import { OrderView } from './OrderView';
+import { SchedulerView } from './SchedulerView';
+
+const games = { scheduler: 'Be the scheduler', order: 'Arrange a CV order' };
+const ids = Object.keys(games);
+
+export default function PlayView(props: ViewProps) {
+  const { view, text, onShow } = props;
+  return (
+    <div class="play-view">
+      <Switch
+        label="Game"
+        choices={Object.values(games)}
+        chosen={ids.indexOf(view)}
+        onChoose={(index) => onShow({ view: ids[index], step: undefined })}
+      />
+      {view === 'order' ? <OrderView text={text} /> : <SchedulerView {...props} />}
+    </div>
+  );
+}

@@ -1,0 +1,178 @@
+// You are the scheduler. The first `step` steps of the text are those chosen; a choice moves a step to their end.
+import { useMemo, useRef, useState } from 'preact/hooks';
+import type { Arrival, RunReport, TraceEvent, TxnName } from 'serialab';
+import { Timeline } from '../figures/Timeline';
+import { useAnswer } from '../lab/useAnswer';
+import type { ViewProps } from '../playground/moreViews';
+import { useFirst } from '../ui/layout';
+import { classes, clip, colourOf, count, Prose, Txn } from '../ui/text';
+import { Answered } from '../views/Answered';
+import { Headline } from '../views/Headline';
+import { Invariants, useProtocolName } from '../views/Outcome';
+import { Reason } from '../views/Reason';
+import { momentsOf, State } from '../views/Trace';
+
+const maxSteps = 200;
+/** How many of a transaction's steps are listed on each side of its next. */
+const reach = 6;
+
+const standings: Partial<Record<TraceEvent['kind'], string>> = {
+  wait: 'is waiting',
+  queue: 'is waiting',
+  commit: 'has committed',
+  abort: 'has aborted',
+};
+
+interface Turn {
+  report: RunReport;
+  /** How many steps have been chosen. */
+  step: number;
+  onChoose(next: Arrival): void;
+  onStep(step: number): void;
+}
+
+function Player({ txn, events, report, step, onChoose }: Turn & { txn: TxnName; events: TraceEvent[] }) {
+  const steps = report.arrivals.filter((arrival) => arrival.txn === txn);
+  const done = steps.filter(({ position }) => position < step).length;
+  const next = steps[done];
+  const latest = events.findLast((event) => event.txn === txn && event.kind !== 'skip' && event.kind !== 'note');
+  return (
+    <li class={`player ${colourOf(txn)}`}>
+      <p>
+        <Txn name={txn} /> <span class="hint">{latest && standings[latest.kind]}</span>
+      </p>
+      <ol class="notation">
+        {steps.slice(Math.max(0, done - reach), done + reach).map((arrival) => (
+          <li key={arrival.position} class={classes(arrival.position < step && 'done', arrival === next && 'next')}>
+            {clip(arrival.text, 28)}
+            {arrival.position < step && <span class="spoken"> sent</span>}
+          </li>
+        ))}
+      </ol>
+      <button type="button" aria-disabled={!next} onClick={() => next && onChoose(next)}>
+        {next ? `Move ${txn}` : `${txn} is done`}
+      </button>
+    </li>
+  );
+}
+
+function Score({ report, step }: Turn) {
+  const { invariants, check, arrivals } = report;
+  const subject = `You are the scheduler · ${useProtocolName(report)}`;
+  const hasInvariant = invariants.length > 0;
+  if (step < arrivals.length) {
+    return (
+      <Headline subject={subject} title={hasInvariant ? 'Can you break the invariant?' : 'Can you cause an anomaly?'}>
+        <p class="reason">
+          Choose which transaction moves next, so that in the end{' '}
+          {hasInvariant ? (
+            <>
+              <code>{clip(invariants.map(({ text }) => text).join(' and '), 200)}</code> is false.
+            </>
+          ) : (
+            'the result is not serializable.'
+          )}
+        </p>
+      </Headline>
+    );
+  }
+  const isWon = hasInvariant ? invariants.some(({ holds }) => !holds) : check.headline?.verdict === 'violated';
+  const titles = hasInvariant
+    ? ['The invariant held', 'You broke the invariant']
+    : ['No anomaly got through', 'You caused an anomaly'];
+  return (
+    <Headline subject={subject} title={titles[Number(isWon)] ?? ''}>
+      <p class="row outcome">
+        <Invariants invariants={invariants} />
+      </p>
+      <Reason report={check} />
+      <p class="hint">
+        {isWon ? 'Can you still, under another protocol?' : 'Take some moves back, and try another order.'}
+      </p>
+    </Headline>
+  );
+}
+
+function Game(turn: Turn) {
+  const { report, step, onStep } = turn;
+  const { trace, arrivals } = report;
+  const events = trace.filter(({ arrived }) => arrived <= step);
+  const moments = momentsOf({ ...report, trace: events });
+  const [txns, more] = useFirst(Object.keys(report.transactions), 8);
+  return (
+    <div data-subject="game">
+      <Score {...turn} />
+      <div class="card trace">
+        <ul class="players">
+          {txns.map((txn) => (
+            <Player key={txn} txn={txn} events={events} {...turn} />
+          ))}
+        </ul>
+        {more}
+        <p class="row">
+          <button type="button" aria-disabled={step === 0} onClick={() => onStep(Math.max(0, step - 1))}>
+            Take back
+          </button>
+          <button type="button" aria-disabled={step === 0} onClick={() => onStep(0)}>
+            Start again
+          </button>
+          <span class="hint counter">
+            {count(step)} of {count(arrivals.length)} moves
+          </span>
+        </p>
+        <p class="event" aria-live="polite">
+          <Prose
+            text={
+              events.flatMap(({ arrived, text }) => (arrived === step ? text : [])).join(' ') ||
+              'Nothing has happened yet. Your moves reorder the schedule in the editor.'
+            }
+          />
+        </p>
+        {moments.length > 0 && <Timeline moments={moments} played={moments.length} />}
+        {events.length > 0 && (
+          <State trace={trace} step={events.length} since={events.findIndex(({ arrived }) => arrived === step)} />
+        )}
+      </div>
+    </div>
+  );
+}
+
+const TooLong = () => (
+  <Headline subject="You are the scheduler" title="Too long to play">
+    <p class="reason">A game has up to {maxSteps} steps. “Run a protocol” plays a schedule of any length.</p>
+  </Headline>
+);
+
+export function SchedulerView({ text, protocol, step = 0, onShow, onMove }: ViewProps) {
+  const [attempt, setAttempt] = useState(0);
+  const options = useMemo(() => (protocol ? {} : { protocol: 'none' }), [protocol]);
+  const answer = useAnswer('run', { text, attempt, options });
+  // A move changes the text and the step at once, and the report follows a moment later.
+  const shown = useRef({ step, isBusy: false });
+  if (answer.status === 'fresh') shown.current.step = step;
+  const isFresh = useRef(true);
+  isFresh.current = answer.status === 'fresh';
+
+  async function choose({ position }: Arrival) {
+    if (!isFresh.current || shown.current.isBusy) return;
+    shown.current.isBusy = true;
+    await onMove({ from: position, to: shown.current.step }, shown.current.step + 1);
+    shown.current.isBusy = false;
+  }
+  return (
+    <Answered answer={answer} place={shown.current.step} onRetry={() => setAttempt(attempt + 1)}>
+      {(report) =>
+        report.arrivals.length > maxSteps ? (
+          <TooLong />
+        ) : (
+          <Game
+            report={report}
+            step={Math.min(shown.current.step, report.arrivals.length)}
+            onChoose={choose}
+            onStep={(step) => onShow({ step })}
+          />
+        )
+      }
+    </Answered>
+  );
+}
