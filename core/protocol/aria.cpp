@@ -12,6 +12,12 @@
 // (CV-rules paper, 5.4). The winners commit in that order.
 //
 // Ours. Transactions that overlap in the schedule, directly or through others, form a batch, in order of first step.
+//
+// A long schedule is one huge batch with few winners, and so has quadratically many attempts. But without guards every
+// attempt reserves the same items, so the batch in which a loser will win follows from when the earlier members do.
+// Once nobody is reading the trace, the attempts up to that one are counted and not run.
+
+#include <algorithm>
 
 #include "protocol/mechanism/tables.hpp"
 #include "protocol/mechanism/version_store.hpp"
@@ -23,6 +29,9 @@ namespace {
 enum class Check : uint8_t { Full, NoWaw, NoReorder };
 enum class Broken : uint8_t { No, UncheckedReads, LastWins, FirstWins };
 
+/// Up to this many transactions, reservations are made afresh in each batch, as the rule has it.
+constexpr size_t mostTxnsWithoutForesight = 200;
+
 constexpr Rule awaitsBatch{"{0} has finished executing. Whether it commits is decided when batch {1} ends."};
 constexpr Rule batchEnds{"Batch {1} ends, and the reads and writes of {group} are reserved."};
 constexpr Rule hasWaw{"it has WAW: {1}, earlier in the batch, also writes {2}", "waw"};
@@ -32,12 +41,18 @@ constexpr Rule hasRawAndWar{
     "raw-and-war"};
 constexpr Rule reordered{"It has RAW, since {1} writes {2}, but no WAR, so it moves ahead of the earlier members."};
 
+bool allowsForesight(const Plan& plan) {
+  const auto isGuarded = [&](StatementRef ref) { return !plan.program[ref].guard.empty(); };
+  return plan.txns.size() > mostTxnsWithoutForesight && std::ranges::none_of(plan.program.arrivals, isGuarded);
+}
+
 class Aria final : public Versioned {
  public:
   Aria(const Plan& plan, const Choices& choices)
       : Versioned(plan),
         reservations_(plan.itemCount()),
         members_(plan.txns.size()),
+        foresees_(allowsForesight(plan)),
         check_{choices[0]},
         broken_{flawIn(choices)} {}
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
@@ -45,7 +60,8 @@ class Aria final : public Versioned {
 
   void begin(Simulation& sim, TxnId txn) override {
     batch_.push_back(txn);
-    members_[txn] = {batchNumber_};
+    if (!foresees_) members_[txn] = {};
+    members_[txn].batch = batchNumber_;
     ++executing_;
     hasNewcomer_ |= sim[txn].attempts == 1;
   }
@@ -71,62 +87,67 @@ class Aria final : public Versioned {
     describeVersions(sim, key);
     key.addList(batch_);
     key.add(hasNewcomer_);
-    return true;
+    return !foresees_;
   }
   bool mayWait(const Simulation&, OpId) const override { return false; }
 
   std::vector<Table> tables(const Simulation& sim) const override {
     const Names& names = sim.names();
-    const auto on = [&](ItemId item) { return item == noItem ? "" : "on " + names(item); };
     Table members = txnTable(sim, {"Batch", "Read", "Wrote", "RAW", "WAR", "WAW"}, [&](TxnId txn) {
       const auto [batch, raw, war, waw] = members_[txn];
+      const auto on = [&, in = batch](Dependency each) { return each.on.until < in ? "" : "on " + names(each.item); };
       return std::vector{cell(batch), readSet(sim, txn), writeSet(sim, txn), on(raw), on(war), on(waw)};
     });
     Table reserved{"Reservations", {"Item", "First reader", "First writer"}};
     for (ItemId item : reservations_.ids()) {
       const auto [reader, writer] = reservations_[item];
-      if (reader == noTxn && writer == noTxn) continue;
-      reserved.add({names(item), reader == noTxn ? "" : names(reader), writer == noTxn ? "" : names(writer)});
+      const auto holder = [&](Claim claim) { return stands(claim) ? names(claim.txn) : ""; };
+      if (stands(reader) || stands(writer)) reserved.add({names(item), holder(reader), holder(writer)});
     }
     return {std::move(members), std::move(reserved)};
   }
 
  private:
-  struct Reservation {
-    TxnId reader = noTxn;
-    TxnId writer = noTxn;
+  struct Claim {
+    TxnId txn = noTxn;
+    uint32_t until = 0;  ///< The last batch in which it is known to stand.
   };
-  /// With an item on which it has each dependency.
+  struct Reservation {
+    Claim reader;
+    Claim writer;
+  };
+  struct Dependency {
+    ItemId item = noItem;
+    Claim on;
+  };
   struct Member {
     uint32_t batch = 0;
-    ItemId raw = noItem;
-    ItemId war = noItem;
-    ItemId waw = noItem;
+    Dependency raw;
+    Dependency war;
+    Dependency waw;
   };
+
+  bool stands(Claim claim) const { return claim.until >= batchNumber_; }
 
   void endBatch(Simulation& sim) {
     std::vector<TxnId> batch = std::exchange(batch_, {});
     std::erase_if(batch, [&](TxnId txn) { return sim[txn].ended(); });
-    for (TxnId txn : batch) reserve(sim, txn);
+    for (TxnId txn : batch) {
+      if (!foresees_ || sim[txn].attempts == 1) reserve(sim, txn);
+    }
     if (sim.tracing() && !batch.empty()) sim.note(noTxn, Reason{batchEnds, batchNumber_}.among(batch));
 
     for (auto txn = batch.rbegin(); txn != batch.rend(); ++txn) {
-      const ItemId raw = members_[*txn].raw;
-      if (raw == noItem || defeat(*txn)) continue;
-      if (members_[*txn].war == noItem) sim.explain(*txn, reordered, reservations_[raw].writer, raw);
+      const auto [number, raw, war, waw] = members_[*txn];
+      if (!stands(raw.on) || loses(*txn)) continue;
+      if (!stands(war.on)) sim.explain(*txn, reordered, raw.on.txn, raw.item);
       sim.commit(*txn);
     }
     for (TxnId txn : batch) {
-      if (members_[txn].raw == noItem && !defeat(txn)) sim.commit(txn);
+      if (!stands(members_[txn].raw.on) && !loses(txn)) sim.commit(txn);
     }
     if (broken_ >= Broken::LastWins) installByMember(sim, batch);
-    for (TxnId txn : batch) {
-      if (std::optional<Reason> reason = defeat(txn)) sim.abort(txn, std::move(*reason));
-    }
-
-    for (TxnId txn : batch) {
-      for (UseId use : sim.plan()[txn].uses) reservations_[sim.plan()[use].item] = {};
-    }
+    sendLosersOn(sim, batch);
     ++batchNumber_;
     hasNewcomer_ = false;
   }
@@ -137,39 +158,74 @@ class Aria final : public Versioned {
     for (TxnId txn : batch) Versioned::end(sim, txn);
   }
 
-  /// Members reserve in their order, so any reservation by another is an earlier member's.
-  void reserve(const Simulation& sim, TxnId txn) {
-    Member& member = members_[txn];
-    const auto byOther = [&](TxnId holder) { return holder != noTxn && holder != txn; };
-    for (AccessId id : sim.plan()[txn].accesses) {
-      const PlannedAccess& access = sim.plan()[id];
-      auto& [reader, writer] = reservations_[access.item];
-      if (sim.seen(id) != noUse) {
-        if (byOther(writer)) member.raw = access.item;
-        if (reader == noTxn) reader = txn;
-      } else if (sim.wrote(access.use)) {
-        if (byOther(reader)) member.war = access.item;
-        if (byOther(writer)) member.waw = access.item;
-        if (writer == noTxn) writer = txn;
+  void sendLosersOn(Simulation& sim, const std::vector<TxnId>& batch) {
+    for (TxnId txn : batch) {
+      const uint32_t last = lastLoss(txn);
+      if (last > batchNumber_ && !sim.listsEvents()) {
+        sim.countFailedAttempts(txn, last - batchNumber_);
+        sleepers_.resize(std::max<size_t>(sleepers_.size(), last + 1));
+        sleepers_[last].push_back(txn);
+      } else if (loses(txn)) {
+        sim.abort(txn, defeat(txn));
       }
     }
+    if (batchNumber_ >= sleepers_.size()) return;
+    for (TxnId txn : std::exchange(sleepers_[batchNumber_], {})) sim.abort(txn, defeat(txn));
   }
 
-  std::optional<Reason> defeat(TxnId txn) const {
+  /// Members reserve in their order, so what one finds reserved is an earlier member's.
+  void reserve(const Simulation& sim, TxnId txn) {
+    const auto forEachAccess = [&](auto onRead, auto onWrite) {
+      for (AccessId id : sim.plan()[txn].accesses) {
+        const PlannedAccess& access = sim.plan()[id];
+        if (sim.seen(id) != noUse) {
+          onRead(access.item);
+        } else if (sim.wrote(access.use)) {
+          onWrite(access.item);
+        }
+      }
+    };
+    Member& member = members_[txn];
+    const auto meet = [](Dependency& dependency, ItemId item, Claim claim) {
+      if (claim.until > dependency.on.until) dependency = {item, claim};
+    };
+    forEachAccess([&](ItemId item) { meet(member.raw, item, reservations_[item].writer); },
+                  [&](ItemId item) {
+                    meet(member.war, item, reservations_[item].reader);
+                    meet(member.waw, item, reservations_[item].writer);
+                  });
+
+    const Claim own{txn, foresees_ && loses(txn) ? lastLoss(txn) + 1 : batchNumber_};
+    const auto stake = [&](Claim& claim) { claim = own.until > claim.until ? own : claim; };
+    forEachAccess([&](ItemId item) { stake(reservations_[item].reader); },
+                  [&](ItemId item) { stake(reservations_[item].writer); });
+  }
+
+  /// The last batch in which the member is known to fail the test.
+  uint32_t lastLoss(TxnId txn) const {
     const auto [batch, raw, war, waw] = members_[txn];
-    if (waw != noItem && check_ != Check::NoWaw) return Reason{hasWaw, reservations_[waw].writer, waw};
-    if (raw == noItem || broken_ == Broken::UncheckedReads) return std::nullopt;
-    if (check_ == Check::NoReorder) return Reason{hasRaw, reservations_[raw].writer, raw};
-    if (war == noItem) return std::nullopt;
-    return Reason{hasRawAndWar, reservations_[raw].writer, raw, reservations_[war].reader, war};
+    const uint32_t byWrites = check_ == Check::NoWaw ? 0 : waw.on.until;
+    if (broken_ == Broken::UncheckedReads) return byWrites;
+    return std::max(byWrites, check_ == Check::NoReorder ? raw.on.until : std::min(raw.on.until, war.on.until));
+  }
+  bool loses(TxnId txn) const { return lastLoss(txn) >= batchNumber_; }
+
+  Reason defeat(TxnId txn) const {
+    const auto [batch, raw, war, waw] = members_[txn];
+    if (stands(waw.on) && check_ != Check::NoWaw) return {hasWaw, waw.on.txn, waw.item};
+    if (check_ == Check::NoReorder) return {hasRaw, raw.on.txn, raw.item};
+    return {hasRawAndWar, raw.on.txn, raw.item, war.on.txn, war.item};
   }
 
   IdVector<ItemId, Reservation> reservations_;
   IdVector<TxnId, Member> members_;
   std::vector<TxnId> batch_;
+  /// For each batch, the losers that are not run again until it has ended.
+  std::vector<std::vector<TxnId>> sleepers_;
   uint32_t batchNumber_ = 1;
   uint32_t executing_ = 0;
   bool hasNewcomer_ = false;
+  bool foresees_;
   Check check_;
   Broken broken_;
 };

@@ -199,39 +199,71 @@ class SnapChain final : public Versioned {
     if (next(slot) != noUse) visit(writers(next(slot)));
   }
 
-  bool hasPredecessor(const Simulation& sim, TxnId txn) const {
-    for (UseId use : sim.plan()[txn].uses) {
-      const UseId slot = places_[use].visible;
-      if (sim.plan()[slot].txn != noTxn || (sim.wrote(use) && !sets_.empty(readers(slot)))) return true;
-    }
-    return false;
+  template <class Visit>
+  void forEachSetBefore(const Simulation& sim, UseId use, Visit visit) const {
+    if (!sets_.contains(use)) return;
+    visit(writers(places_[use].visible));
+    if (sim.wrote(use)) visit(readers(places_[use].visible));
   }
 
-  /// The order had no cycle before the transaction was placed, so any that it has now passes through it.
-  std::vector<TxnId> cycleThrough(Simulation& sim, TxnId start) const {
-    if (!hasPredecessor(sim, start)) return {};
-    const Plan& plan = sim.plan();
-    std::vector<TxnId> queue{start};
+  bool hasSuccessor(const Simulation& sim, TxnId txn) const {
+    bool found = false;
+    for (UseId use : sim.plan()[txn].uses) forEachSetAfter(sim, use, [&](SetId set) { found |= !sets_.empty(set); });
+    return found;
+  }
+
+  /// A breadth-first search from the new transaction, along the order or against it.
+  struct Search {
+    bool forward;
+    std::vector<TxnId> queue;
     ankerl::unordered_dense::map<TxnId, TxnId> reachedFrom;
     ankerl::unordered_dense::set<SetId> expanded;
-    for (size_t at = 0; at < queue.size() && !reachedFrom.contains(start); ++at) {
-      const TxnId from = queue[at];
-      for (UseId use : plan[from].uses) {
-        sim.spend(searchCost);
-        forEachSetAfter(sim, use, [&](SetId set) {
-          if (sets_.empty(set) || !expanded.insert(set).second) return;
-          for (UseId member : sets_[set]) {
-            sim.spend(searchCost);
-            if (reachedFrom.emplace(plan[member].txn, from).second) queue.push_back(plan[member].txn);
-          }
-        });
-      }
+    size_t done = 0;
+
+    std::vector<TxnId> pathBackFrom(TxnId txn) const {
+      std::vector<TxnId> path;
+      for (; txn != queue.front(); txn = reachedFrom.at(txn)) path.push_back(txn);
+      return path;
     }
-    if (!reachedFrom.contains(start)) return {};
-    std::vector<TxnId> cycle{reachedFrom[start]};
-    while (cycle.back() != start) cycle.push_back(reachedFrom[cycle.back()]);
-    std::ranges::reverse(cycle);
-    return cycle;
+  };
+
+  /// The order had no cycle before the transaction was placed, so any that it has now passes through it. The search
+  /// goes both ways and always extends the smaller side, so it is short if the two soon meet or either soon ends.
+  std::vector<TxnId> cycleThrough(Simulation& sim, TxnId start) const {
+    if (!hasSuccessor(sim, start)) return {};
+    Search ahead{true, {start}, {{start, start}}};
+    Search behind{false, {start}, {{start, start}}};
+    while (ahead.done < ahead.queue.size() && behind.done < behind.queue.size()) {
+      const bool forward = ahead.queue.size() < behind.queue.size();
+      const std::optional<TxnPair> met = forward ? extend(sim, ahead, behind) : extend(sim, behind, ahead);
+      if (!met) continue;
+      std::vector<TxnId> cycle = ahead.pathBackFrom(met->before);
+      cycle.push_back(start);
+      std::ranges::reverse(cycle);
+      std::ranges::copy(behind.pathBackFrom(met->after), std::back_inserter(cycle));
+      return cycle;
+    }
+    return {};
+  }
+
+  /// Visits the neighbours of the search's next transaction. Returns a pair that joins it to the other search, if any.
+  std::optional<TxnPair> extend(Simulation& sim, Search& search, const Search& other) const {
+    const TxnId from = search.queue[search.done++];
+    std::optional<TxnPair> met;
+    const auto visit = [&](SetId set) {
+      if (met || sets_.empty(set) || !search.expanded.insert(set).second) return;
+      for (UseId member : sets_[set]) {
+        sim.spend(searchCost);
+        const TxnId txn = sim.plan()[member].txn;
+        if (other.reachedFrom.contains(txn)) met = search.forward ? TxnPair{from, txn} : TxnPair{txn, from};
+        if (txn != noTxn && search.reachedFrom.emplace(txn, from).second) search.queue.push_back(txn);
+      }
+    };
+    for (UseId use : sim.plan()[from].uses) {
+      sim.spend(searchCost);
+      search.forward ? forEachSetAfter(sim, use, visit) : forEachSetBefore(sim, use, visit);
+    }
+    return met;
   }
 
   /// The extension that keeps closest to commit order. Each set has a node of its own that its members follow.

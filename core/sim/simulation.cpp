@@ -147,7 +147,7 @@ void Simulation::rollBack(TxnId txn, Reason reason) {
 
 bool Simulation::restartNextLoser() {
   const TxnId first = retry_ ? line_.front(Only::List) : noTxn;
-  if (first == noTxn || txns_[first].status != Status::Aborted) return false;
+  if (first == noTxn || txns_[first].status != Status::Aborted || hasStepsToCome(first)) return false;
   line_.remove(first);
   restart(first);
   return true;
@@ -166,6 +166,12 @@ void Simulation::restart(TxnId txn) {
   if (plan().hasValues) workspaces_[txn] = {};
   ready_.push(position(state.next), txn);
   record(EventKind::Retry, txn, noOp, Reason{startsAgain, state.attempts});
+}
+
+void Simulation::countFailedAttempts(TxnId txn, uint32_t count) {
+  txns_[txn].attempts += count;
+  // Each has an event for every step, for its abort and for its restart.
+  if (trace_) trace_->countUnlisted(uint64_t{count} * (plan()[txn].ops.size() + 2));
 }
 
 void Simulation::spend(uint64_t units) {

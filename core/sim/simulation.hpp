@@ -55,8 +55,8 @@ struct Entry {
 /// queue until it blocks, then the next, all before the next arrival.
 class Simulation {
  public:
-  /// With `retry`, a transaction that the protocol aborts starts again once all that were then active have ended.
-  /// The trace may be null. A copy writes to the same one.
+  /// With `retry`, a transaction that the protocol aborts starts again once its last step has arrived and all that were
+  /// active at its abort have ended. The trace may be null. A copy writes to the same one.
   Simulation(const Plan& plan, std::unique_ptr<Protocol> protocol, bool retry, Trace* trace = nullptr);
 
   bool hasStepsToCome(TxnId txn) const { return txns_[txn].arrived != plan()[txn].ops.stop; }
@@ -113,6 +113,8 @@ class Simulation {
   void commit(TxnId txn);
   /// Any active transaction can be aborted. From within `Protocol::end` of an abort, it happens afterwards.
   Decision abort(TxnId txn, Reason reason);
+  /// Counts further attempts of a held transaction that would each run to its commit and fail, without running them.
+  void countFailedAttempts(TxnId txn, uint32_t count);
   /// How far the admission of the transaction's step has come. It starts at 0, and its meaning is the protocol's.
   uint32_t& progress(TxnId txn) { return txns_[txn].progress; }
   /// Accounts for a loop whose length depends on the input. A unit is about one visit to an entry of a table.
@@ -120,10 +122,11 @@ class Simulation {
 
   /// Whether anybody will read the details of a reason.
   bool tracing() const { return trace_ != nullptr; }
+  bool listsEvents() const { return tracing() && trace_->hasRoom(); }
   /// Adds a sentence to the transaction's next event.
   template <class... Facts>
   void explain(TxnId txn, const Rule& rule, Facts... facts) {
-    if (trace_ && trace_->hasRoom()) trace_->explain(txn, {rule, facts...});
+    if (listsEvents()) trace_->explain(txn, {rule, facts...});
   }
   /// An event of its own. The transaction may be noTxn.
   void note(TxnId txn, Reason reason) { record(EventKind::Note, txn, noOp, std::move(reason)); }

@@ -46,11 +46,12 @@ class Trace {
   /// Adds a sentence to the transaction's next event.
   void explain(TxnId txn, Reason reason);
   void record(const Simulation& sim, Event event);
+  void countUnlisted(uint64_t events) { eventCount_ += events; }
   /// Records the event after the next one.
   void postpone(Event event) { postponed_.push_back(std::move(event)); }
 
   const std::vector<Event>& events() const { return events_; }
-  uint32_t eventCount() const { return eventCount_; }
+  uint64_t eventCount() const { return eventCount_; }
   const std::optional<Reason>& abortReason(TxnId txn) const { return abortReasons_[txn]; }
 
  private:
@@ -62,7 +63,7 @@ class Trace {
   IdVector<TxnId, std::optional<Reason>> abortReasons_;
   IdVector<TxnId, std::vector<Reason>> explanations_;
   uint32_t mostEvents_;
-  uint32_t eventCount_ = 0;
+  uint64_t eventCount_ = 0;
   int64_t roomForTables_;
 };
 
