@@ -24,12 +24,17 @@ SqlText::SqlText(const Program& program, const protocol::Schema& schema, const p
       schema_(schema),
       isMySql_(setup.type->dialect == protocol::Dialect::MySql),
       level_(setup.type->options[0].choices[setup.choices[0]].name),
-      tracksReads_(!isMySql_ && level_ == "SERIALIZABLE") {}
+      tracksReads_(!isMySql_ && level_ == "SERIALIZABLE") {
+  if (!isMySql_ || schema.predicates.empty()) return;
+  std::string last;
+  for (ItemId row : schema.rows) last = std::max(last, program.names(row));
+  fence_ = quoted(last + "~");
+}
 
-std::string SqlText::key(ItemId item) const {
-  std::string quoted = "'";
-  for (const char c : program_.names(item)) quoted.append(c == '\'' || (c == '\\' && isMySql_) ? 2 : 1, c);
-  return quoted + "'";
+std::string SqlText::quoted(const std::string& text) const {
+  std::string literal = "'";
+  for (const char c : text) literal.append(c == '\'' || (c == '\\' && isMySql_) ? 2 : 1, c);
+  return literal + "'";
 }
 
 std::string SqlText::column(ItemId predicate) const {
@@ -42,14 +47,15 @@ std::vector<std::string> SqlText::setup() const {
   for (ItemId predicate : schema_.predicates) {
     statements.push_back(fmt::format("CREATE INDEX serialab_{1} ON {0} ({1}, k)", table, column(predicate)));
   }
+  if (!fence_.empty()) statements.push_back(fmt::format("INSERT INTO {} (k, v) VALUES ({}, 0)", table, fence_));
   if (std::string rows = insertRows(); !rows.empty()) statements.push_back(std::move(rows));
   return statements;
 }
 
 std::string SqlText::createTable() const {
   std::string columns =
-      fmt::format("k varchar(200) COLLATE {} PRIMARY KEY, v bigint NOT NULL", isMySql_ ? "utf8mb4_bin" : "\"C\"");
-  for (ItemId predicate : schema_.predicates) columns += fmt::format(", {} int", column(predicate));
+      fmt::format("k varchar(255) COLLATE {} PRIMARY KEY, v bigint NOT NULL", isMySql_ ? "utf8mb4_bin" : "\"C\"");
+  for (ItemId predicate : schema_.predicates) columns += fmt::format(", {} int NOT NULL DEFAULT 0", column(predicate));
   if (tracksReads_ && schema_.rows.size() > mostRowsMarkedOnPage) {
     return fmt::format("CREATE TABLE {} ({}, pad char(400) DEFAULT '') WITH (fillfactor = 10)", table, columns);
   }
@@ -58,18 +64,16 @@ std::string SqlText::createTable() const {
 
 std::string SqlText::insertRows() const {
   std::string columns = "k, v";
-  std::string fence = "'', 0";
   IdVector<ItemId, std::string> flags(program_.names.items.size());
   for (ItemId predicate : schema_.predicates) {
     columns += ", " + column(predicate);
-    fence += ", 0";
     IdVector<ItemId, bool> isMember(flags.size());
     for (ItemId entry : program_.memberships[predicate]) {
       isMember[program_.names.items[entry].member] = program_.initial[entry] == 1;
     }
-    for (ItemId row : schema_.rows) flags[row] += isMember[row] ? ", 1" : ", NULL";
+    for (ItemId row : schema_.rows) flags[row] += isMember[row] ? ", 1" : ", 0";
   }
-  std::string rows = isMySql_ && !schema_.predicates.empty() ? "(" + fence + ")" : "";
+  std::string rows;
   for (ItemId row : schema_.rows) {
     if (schema_.isNew[row]) continue;
     rows += fmt::format("{}({}, {}{})", rows.empty() ? "" : ", ", key(row), *program_.initial[row], flags[row]);
@@ -91,7 +95,9 @@ std::string SqlText::step(const Statement& statement, const Evaluate& evaluate) 
   return statement.writes() ? write(statement, evaluate) : read(statement) + (statement.forUpdate ? " FOR UPDATE" : "");
 }
 
-std::string SqlText::contents() const { return fmt::format("SELECT k, v FROM {} WHERE k <> '' ORDER BY k", table); }
+std::string SqlText::contents() const {
+  return fmt::format("SELECT k, v FROM {}{} ORDER BY k", table, fence_.empty() ? "" : " WHERE k <> " + fence_);
+}
 
 std::string SqlText::read(const Statement& statement) const {
   if (program_.names.items[statement.item].kind != ItemKind::Predicate) {
@@ -111,7 +117,7 @@ std::string SqlText::write(const Statement& statement, const Evaluate& evaluate)
     if (schema_.isNew[statement.item]) {
       return fmt::format("INSERT INTO {} (k, v, {}) VALUES ({}, {}, 1)", table, name, row, changes);
     }
-    changes += fmt::format(", {} = {}", name, statement.kind == StatementKind::Insert ? "1" : "NULL");
+    changes += fmt::format(", {} = {}", name, statement.kind == StatementKind::Insert ? "1" : "0");
   }
   return fmt::format("UPDATE {} SET v = {} WHERE k = {}", table, changes, row);
 }

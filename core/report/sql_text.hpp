@@ -22,7 +22,8 @@ class SqlText {
   std::string contents() const;
 
  private:
-  std::string key(ItemId item) const;
+  std::string quoted(const std::string& text) const;
+  std::string key(ItemId item) const { return quoted(program_.names(item)); }
   std::string column(ItemId predicate) const;
   std::string createTable() const;
   std::string insertRows() const;
@@ -38,6 +39,9 @@ class SqlText {
   std::string level_;
   /// PostgreSQL at SERIALIZABLE, whose conflicts depend on the query plan and on which rows share a page.
   bool tracksReads_;
+  /// For MySQL, the key of an extra row that sorts last. In each index it stands between the non-members and the
+  /// members, so that a lock on the gap before the first member does not reach the others.
+  std::string fence_;
 };
 
 }  // namespace serialab::report

@@ -1,6 +1,13 @@
 #include "protocol/engine/engine.hpp"
 
+#include "protocol/mechanism/lock_table.hpp"
+
 namespace serialab::protocol {
+namespace {
+
+constexpr Rule wokenTogether{"It was woken together with {1}, and on the real server the two race for further locks."};
+
+}  // namespace
 
 Engine::Engine(const Plan& plan) : Versioned(plan), schema(std::make_shared<Schema>(plan.program)) {
   if (schema->predicates.empty()) return;
@@ -10,6 +17,37 @@ Engine::Engine(const Plan& plan) : Versioned(plan), schema(std::make_shared<Sche
 UseId Engine::read(Simulation& sim, AccessId access) {
   const bool isMembership = sim.names().items[sim.plan()[access].item].kind == ItemKind::Membership;
   return isMembership ? scanned_[access] : readRow(sim, access);
+}
+
+void Engine::end(Simulation& sim, TxnId txn) {
+  Versioned::end(sim, txn);
+  lastWoken_ = noOp;
+}
+
+void Engine::remarkOnRace(Simulation& sim, OpId op) {
+  const Plan& plan = sim.plan();
+  if (!sim[plan[op].txn].resumed) return;
+  const OpId other = std::exchange(lastWoken_, op);
+  const auto usesIndex = [&](OpId each) { return isScan(sim, each) || plan.statement(each).membership != noItem; };
+  if (other != noOp && other != op && (usesIndex(op) || usesIndex(other))) {
+    sim.explain(plan[op].txn, wokenTogether, plan[other].txn);
+  }
+}
+
+void Engine::describeRows(const Simulation& sim, StateKey& key) const {
+  describeVersions(sim, key);
+  for (TxnId txn : sim.plan().txns.ids()) {
+    if (sim[txn].status != Status::Waiting) continue;
+    for (const Row& row : sim.plan()[sim[txn].next].rows) {
+      if (row.access != noAccess) key.add(scanned_[row.access]);
+    }
+  }
+}
+
+bool Engine::mayBlock(const Simulation& sim, OpId op, bool lockingReads) const {
+  if (schema->predicates.empty()) return LockTable::mayBlock(sim, op, lockingReads);
+  const IdSpan<AccessId> accesses = sim.plan()[op].accesses;
+  return accesses.size() != 0 && (lockingReads || sim.plan()[accesses.first].exclusive);
 }
 
 bool Engine::isScan(const Simulation& sim, OpId op) {

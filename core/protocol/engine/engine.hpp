@@ -12,6 +12,7 @@ class Engine : public Versioned {
   explicit Engine(const Plan& plan);
 
   UseId read(Simulation& sim, AccessId access) final;
+  void end(Simulation& sim, TxnId txn) override;
   /// Setting a column to the value that it has does not touch the column's index.
   bool omits(const Simulation& sim, OpId op) const final { return !changesIndex(sim, op); }
 
@@ -19,6 +20,12 @@ class Engine : public Versioned {
   /// The version that a read by key sees.
   virtual UseId readRow(Simulation& sim, AccessId access) = 0;
 
+  /// Remarks on a statement that one release has woken together with another, if either may need more locks.
+  void remarkOnRace(Simulation& sim, OpId op);
+  /// The parts of a state key: the versions, and what each waiting scan has seen so far.
+  void describeRows(const Simulation& sim, StateKey& key) const;
+  /// Whether the step takes a lock that another transaction may have.
+  bool mayBlock(const Simulation& sim, OpId op, bool lockingReads) const;
   static bool isScan(const Simulation& sim, OpId op);
   /// Whether the step is an insert or delete that changes a membership. Its transaction must have the row's lock.
   bool changesIndex(const Simulation& sim, OpId op) const;
@@ -32,6 +39,7 @@ class Engine : public Versioned {
 
  private:
   IdVector<AccessId, UseId> scanned_;  ///< Empty if there is no predicate.
+  OpId lastWoken_ = noOp;              ///< Since the last release. Only the trace depends on it.
 };
 
 }  // namespace serialab::protocol

@@ -55,6 +55,7 @@ class InnoDbLocks {
   void withdraw(Simulation& sim, TxnId txn);
   void releaseAll(Simulation& sim, TxnId txn);
 
+  void describe(StateKey& key) const;
   std::vector<Table> tables(const Simulation& sim) const;
 
  private:
@@ -101,9 +102,9 @@ class InnoDbLocks {
   TxnId conflictingHolder(Simulation& sim, TxnId txn, ItemId record, LockType type, bool newestFirst) const;
   void reconsider(Simulation& sim, ItemId record, TxnId releaser);
 
-  // innodb_waits.cpp: the graph of waits.
+  // innodb_waits.cpp: the graph of waits, and views of the state.
   std::vector<TxnId> cycleThrough(Simulation& sim, TxnId txn) const;
-  std::string describe(const Simulation& sim, LockId lock) const;
+  std::string label(const Simulation& sim, LockId lock) const;
   uint32_t countDependents(Simulation& sim, TxnId txn) const;
 
   IdVector<TxnId, Txn> txns_;

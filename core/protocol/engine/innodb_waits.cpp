@@ -65,7 +65,35 @@ uint32_t InnoDbLocks::countDependents(Simulation& sim, TxnId txn) const {
   return found.size() - 1;
 }
 
-std::string InnoDbLocks::describe(const Simulation& sim, LockId lock) const {
+void InnoDbLocks::describe(StateKey& key) const {
+  // Each is a time and what happened then. The order of the times is all that matters.
+  std::vector<std::array<uint32_t, 3>> grants;
+  std::vector<std::array<uint32_t, 3>> waits;
+  for (TxnId txn : txns_.ids()) {
+    const Txn& state = txns_[txn];
+    key.add(state.weight, state.tableIntention, state.blocker);
+    if (isWaiting(txn))
+      waits.push_back({indexOf(state.waitingFor), indexOf(txn), indexOf(locks_[state.waitingFor].record)});
+    uint32_t age = 0;
+    for (StructId id = state.newestStruct; id != noStruct; id = structs_[id].older, ++age) {
+      const Struct& each = structs_[id];
+      key.add(each.type.mode, each.type.reach, each.page, isWaiting(txn) && locks_[state.waitingFor].owner == id);
+      for (LockId lock = each.lastLock; lock != noLock; lock = locks_[lock].previous) {
+        if (queues_.contains(lock)) key.add(locks_[lock].record);
+      }
+      key.add(noItem);
+      // The holder of an X lock on a record alone is never one of several blockers.
+      if (each.type != LockType{Mode::Exclusive, Reach::Record}) grants.push_back({each.grantedAt, indexOf(txn), age});
+    }
+    key.add(none);
+  }
+  for (auto* events : {&grants, &waits}) {
+    std::ranges::sort(*events);
+    for (const auto [time, txn, what] : *events) key.add(txn, what);
+  }
+}
+
+std::string InnoDbLocks::label(const Simulation& sim, LockId lock) const {
   constexpr const char* reaches[] = {" next-key", "", " gap", " insert intention"};
   const Struct& owner = structOf(lock);
   return sim.names()(owner.txn) + (owner.type.mode == Mode::Shared ? " S" : " X") + reaches[indexOf(owner.type.reach)];
@@ -75,7 +103,7 @@ std::vector<Table> InnoDbLocks::tables(const Simulation& sim) const {
   const Names& names = sim.names();
   const auto listOf = [&](QueueId queue) {
     CellList list;
-    for (LockId lock : queues_[queue]) list.add(describe(sim, lock));
+    for (LockId lock : queues_[queue]) list.add(label(sim, lock));
     return list.text();
   };
   Table locks{"Locks", {"Record", "Granted", "Waiting"}};

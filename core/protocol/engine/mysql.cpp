@@ -25,6 +25,7 @@ namespace {
 /// The default comes first.
 enum class Level : uint8_t { RepeatableRead, ReadUncommitted, ReadCommitted, Serializable };
 
+constexpr size_t bytesPerUnitOfWork = 32;
 constexpr LockType changeRecord{Mode::Exclusive, Reach::Record};
 
 constexpr Rule takesSnapshot{"As its first plain read, this takes its snapshot."};
@@ -41,11 +42,15 @@ class MySql final : public Engine {
       : Engine(plan), locks_(plan), snapshots_(plan.txns.size(), none), changed_(plan.uses.size()), level_{choices[0]} {
     if (schema->predicates.empty()) return;
     for (const Value& value : plan.program.initial) entries_.add({value == 1 ? State::Live : State::Absent});
+    for (ItemId record : schema->records) {
+      present_.push_back(entries_[record].state == State::Live || plan.program.names.items[record].predicate == noItem);
+    }
   }
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
 
   Decision admitStep(Simulation& sim, OpId op) override {
     const TxnId txn = sim.plan()[op].txn;
+    remarkOnRace(sim, op);
     return !locks_.isWaiting(txn) && tryStatement(sim, op) ? Decision::Proceed : locks_.await(sim, txn);
   }
 
@@ -85,6 +90,22 @@ class MySql final : public Engine {
 
   std::optional<Order> order(const Simulation& sim) const override {
     return level_ == Level::Serializable ? std::optional(Order::total(sim.commits())) : std::nullopt;
+  }
+
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeRows(sim, key);
+    locks_.describe(key);
+    for (const Entry& entry : entries_) key.add(entry.state, entry.committedState, entry.changedBy);
+    for (TxnId txn : sim.plan().txns.ids()) {
+      for (UseId use : sim.plan()[txn].uses) {
+        const ItemId item = sim.plan()[use].item;
+        key.add(changed_[use], snapshots_[txn] == none ? noUse : versions.since(sim, item, snapshots_[txn]).front());
+      }
+    }
+    return true;
+  }
+  bool mayWait(const Simulation& sim, OpId op) const override {
+    return mayBlock(sim, op, level_ == Level::Serializable);
   }
 
   std::vector<Table> tables(const Simulation& sim) const override {
@@ -180,6 +201,7 @@ class MySql final : public Engine {
       const ItemId next = nextPresent(sim, membership);
       if (!locks_.request(sim, txn, next, {Mode::Exclusive, Reach::InsertIntention}, true)) return false;
       locks_.splitGap(sim, membership, next);
+      present_[schema->placeOfRecord[membership]] = 1;
     } else {
       if (entry.committedState == State::Deleted) sim.explain(txn, notYetPurged, membership);
       if (!locks_.request(sim, txn, membership, changeRecord, true)) return false;
@@ -194,22 +216,23 @@ class MySql final : public Engine {
     if (entry.changedBy != txn) return;
     entry = {sim[txn].status == Status::Committed ? entry.state : entry.committedState};
     if (entry.state != State::Absent) return;
+    present_[schema->placeOfRecord[membership]] = 0;
     locks_.removeRecord(sim, membership, locksGapsToo() ? nextPresent(sim, membership) : noItem);
   }
 
   /// The record that ends the gap in which a membership's entry lies.
   ItemId nextPresent(Simulation& sim, ItemId membership) const {
-    ItemId next = schema->nextInIndex[membership];
-    for (; schema->nextInIndex[next] != noItem && entries_[next].state == State::Absent; sim.spend(1)) {
-      next = schema->nextInIndex[next];
-    }
-    return next;
+    const size_t place = schema->placeOfRecord[membership];
+    const size_t next = present_.find(1, place + 1);
+    sim.spend((next - place) / bytesPerUnitOfWork);
+    return schema->records[next];
   }
 
   InnoDbLocks locks_;
   IdVector<TxnId, uint32_t> snapshots_;
   IdVector<UseId, bool> changed_;  ///< Whether a write really made a new version.
   IdVector<ItemId, Entry> entries_;
+  std::string present_;  ///< A byte for each of the schema's records, so that the next one is found quickly.
   Level level_;
 };
 

@@ -45,6 +45,7 @@ class Postgres : public Engine {
   Decision admitStep(Simulation& sim, OpId op) override {
     const Op& step = sim.plan()[op];
     if (!sim[step.txn].resumed) statementSnapshots_[step.txn] = sim.commits().size();
+    remarkOnRace(sim, op);
     if (isScan(sim, op)) return scan(sim, op);
     const PlannedAccess& first = sim.plan()[step.accesses.first];
     if (!sim[step.txn].resumed && !schema->isNew[first.item] && lookAt(sim, first.use, nullptr) == Decision::Stop) {
@@ -62,6 +63,18 @@ class Postgres : public Engine {
       if (sim.wrote(use) && locks_.hasWaiters(row, Mode::Exclusive)) sim.explain(txn, waitersRace, row);
     }
   }
+
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    describeRows(sim, key);
+    locks_.describe(sim, key);
+    if (level_ != Level::ReadCommitted) describeSnapshots(sim, key);
+    for (TxnId txn : sim.plan().txns.ids()) {
+      if (level_ != Level::ReadCommitted || sim[txn].status != Status::Waiting) continue;
+      for (const Row& row : sim.plan()[sim[txn].next].rows) key.add(membershipAsOf(sim, row, statementSnapshots_[txn]));
+    }
+    return true;
+  }
+  bool mayWait(const Simulation& sim, OpId op) const override { return mayBlock(sim, op, false); }
 
   std::vector<Table> tables(const Simulation& sim) const override {
     std::vector<Table> tables = locks_.tables(sim);
@@ -157,6 +170,15 @@ class SerializablePostgres final : public Postgres {
   }
 
   std::optional<Order> order(const Simulation& sim) const override { return edges_.order(sim); }
+
+  /// The tuples follow from the steps that were taken and the order of the versions.
+  bool describe(const Simulation& sim, StateKey& key) const override {
+    edges_.describe(sim, key);
+    for (const bool has : hasEntry_) key.add(has);
+    if (hasIndexes()) key.addList(indexReaders_[Readers::Active]);
+    if (hasIndexes()) key.addList(indexReaders_[Readers::Committed]);
+    return Postgres::describe(sim, key);
+  }
 
   std::vector<Table> tables(const Simulation& sim) const override {
     std::vector<Table> tables = edges_.tables(sim);

@@ -4,7 +4,7 @@
 
 namespace serialab::protocol {
 
-Schema::Schema(const Program& program) : isNew(program.names.items.size()), nextInIndex(isNew.size(), noItem) {
+Schema::Schema(const Program& program) : isNew(program.names.items.size()), placeOfRecord(isNew.size()) {
   const Names& names = program.names;
   IdVector<ItemId, bool> mentioned(isNew.size());
   for (StatementRef ref : program.arrivals) {
@@ -19,11 +19,13 @@ Schema::Schema(const Program& program) : isNew(program.names.items.size()), next
     predicates.push_back(item);
     std::vector<ItemId> index = program.memberships[item];
     std::ranges::sort(index, {}, [&](ItemId entry) -> const std::string& { return names(names.items[entry].member); });
-    for (size_t at = 0; at < index.size(); ++at) {
-      nextInIndex[index[at]] = at + 1 < index.size() ? index[at + 1] : item;
-      if (program.initial[index[at]] == 1) isNew[names.items[index[at]].member] = false;
+    for (ItemId entry : index) {
+      if (program.initial[entry] == 1) isNew[names.items[entry].member] = false;
     }
+    records.insert(records.end(), index.begin(), index.end());
+    records.push_back(item);
   }
+  for (uint32_t place = 0; ItemId record : records) placeOfRecord[record] = place++;
 }
 
 }  // namespace serialab::protocol

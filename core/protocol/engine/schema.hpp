@@ -8,7 +8,7 @@ namespace serialab::protocol {
 ///
 ///     k (primary key)   v     in_P (indexed)
 ///     'x'               100   1                 x is in the predicate P
-///     'y'               50    NULL              y is not
+///     'y'               50    0                 y is not
 ///
 /// Every item is a row from the start, and an insert or delete updates its column. The exception is an item that
 /// only one insert ever mentions: that is a real INSERT of a new row.
@@ -19,8 +19,9 @@ struct Schema {
   std::vector<ItemId> predicates;
   /// For each row, whether it is absent until its insert.
   IdVector<ItemId, bool> isNew;
-  /// The order of the indexes: for each membership, the next one of its predicate by key, or else the predicate.
-  IdVector<ItemId, ItemId> nextInIndex;
+  /// The indexes, one after another: each predicate's memberships by key, and then the predicate, for the index's end.
+  std::vector<ItemId> records;
+  IdVector<ItemId, uint32_t> placeOfRecord;
 };
 
 }  // namespace serialab::protocol
