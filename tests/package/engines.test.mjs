@@ -1,0 +1,100 @@
+// The simulated databases against recordings of the real ones. No server is needed; `npm run record` makes them.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { load } from 'serialab';
+import { levels, readFixture, reasonOf, simulatedOutcome } from '../engines/outcomes.mjs';
+import { hermitage } from '../engines/schedules.mjs';
+
+const lab = await load();
+const protocols = Object.entries(levels).flatMap(([engine, names]) => names.map((level) => `${engine} ${level}`));
+const wordsOf = (outcome) => outcome.split(' | ')[0].split(' ');
+const positionsOf = (words, test) => words.flatMap((word, position) => (test(word) ? [position] : []));
+
+for (const engine of Object.keys(levels)) {
+  const { rows, errors } = readFixture(engine);
+
+  for (const [index, level] of levels[engine].entries()) {
+    const protocol = `${engine} ${level}`;
+    test(`${protocol}: every step does what it did on the server`, () => {
+      assert.ok(rows.length > 400);
+      for (const { text, outcomes } of rows) {
+        const script = lab.sql(text, { protocol });
+        const simulated = simulatedOutcome(script, wordsOf(outcomes[index][0]).length);
+        assert.ok(outcomes[index].includes(simulated), `${text}\n${simulated}\n${outcomes[index].join('\n')}`);
+        for (const { error } of script.statements) if (error) assert.deepEqual(error, errors[reasonOf(error)]);
+      }
+    });
+
+    test(`${protocol}: a run reports the server's waits and errors`, () => {
+      for (const { text, outcomes } of rows.filter((row, at) => at % 8 === 0 && row.outcomes[index].length === 1)) {
+        const words = wordsOf(outcomes[index][0]);
+        const run = lab.run(text, { protocol });
+        const failures = Object.values(run.transactions).filter((txn) => 'failedAt' in txn);
+        assert.deepEqual(
+          run.waited,
+          positionsOf(words, (word) => word.startsWith('~')),
+          text,
+        );
+        assert.equal(failures.length, positionsOf(words, (word) => word.includes('!')).length, text);
+        for (const { failedAt, reason, error } of failures) {
+          assert.ok(words[failedAt].endsWith(`!${reason}`), text);
+          assert.deepEqual(error, errors[reason]);
+        }
+        if (level === 'serializable') assert.equal(run.check.certificate.verdict, 'holds', text);
+      }
+    });
+  }
+}
+
+test("the manual has Hermitage's table as the simulator produces it", () => {
+  const getsThrough = ({ text, shows, happens }, protocol) => {
+    const run = lab.run(text, { protocol });
+    return happens?.(run) ?? run.check.anomalies.some(({ id }) => id === shows);
+  };
+  for (const scenario of hermitage) assert.ok(getsThrough(scenario, 'none'), scenario.name);
+  const row = (cells) => `| ${cells.join(' | ')} |`;
+  const table = [
+    row(['Protocol', ...hermitage.map(({ name }) => name)]),
+    `|${'---|'.repeat(hermitage.length + 1)}`,
+    ...protocols.map((name) => row([`\`${name}\``, ...hermitage.map((each) => (getsThrough(each, name) ? '—' : '✓'))])),
+  ].join('\n');
+  const manual = readFileSync('docs/engines.md', 'utf8');
+  assert.ok(manual.includes(table), table);
+  for (const { name, text } of hermitage) assert.ok(manual.includes(row([name, `\`${text}\``])), name);
+});
+
+test('the usual fixes for a lost update work at the default levels', () => {
+  const counter = (body) => `init n = 0\nT1: ${body}; commit\nT2: ${body}; commit\nschedule: `;
+  for (const protocol of ['postgres', 'mysql']) {
+    const total = (text) => lab.run(text, { protocol }).finalValues.n;
+    assert.equal(total(`${counter('read(n); write(n = n + 1)')}T1 T2 T1 T2 T1 T2`), 1);
+    assert.equal(total(`${counter('read(n) for update; write(n = n + 1)')}T1 T2 T1 T2 T1 T2`), 2);
+    assert.equal(total(`${counter('update(n = n + 1)')}T1 T2 T1 T2`), 2);
+  }
+});
+
+test('a lost update shows even when MySQL finds the second write to change nothing', () => {
+  const run = lab.run('init n = 0\nr1(n) r2(n) w1(n = n + 1) c1 w2(n = n + 1) c2', { protocol: 'mysql' });
+  assert.ok(run.check.anomalies.some(({ id }) => id === 'lost-update'));
+});
+
+test('the trace says where the real outcome depends on timing or on a plan', () => {
+  const cases = [
+    ['postgres', 'w1(x) w2(x) w3(x) c1 c2 c3', /any of them may/],
+    ['postgres', 'w1(x) w2(y) w1(y) w2(x) c1 c2', /deadlock_timeout/],
+    ['postgres serializable', 'r1(x) w2(insert y in P) c2 c1', /query plan/],
+    ['postgres', 'init P = {x, y}\nw1(x) w1(y) r2(P) for update w3(y) a1 c2 c3', /race/],
+    ['mysql serializable', 'r1(P) w2(insert y in P) c1 c2', /query plan/],
+    ['mysql serializable', 'init P = {y}\nw1(delete y from P) c1 r2(P) c2', /purges/],
+  ];
+  for (const [protocol, text, expected] of cases) {
+    assert.match(
+      lab
+        .run(text, { protocol })
+        .trace.map((event) => event.text)
+        .join(' '),
+      expected,
+    );
+  }
+});

@@ -1,0 +1,196 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { load } from 'serialab';
+import { randomSchedules } from '../engines/schedules.mjs';
+import { randomSchedule, repeated } from '../support/schedules.mjs';
+
+const lab = await load();
+const writeSkew = 'r1(x) r2(y) w1(y) w2(x) c1 c2';
+const everyProtocol = lab.compare('r1(x)').rows.map(({ protocol }) => protocol);
+const messages = (result) => result.diagnostics.map(({ message }) => message).join('\n');
+const verdicts = (report) => Object.entries(report.properties).map(([id, { verdict }]) => [id, verdict]);
+
+test('SSN stops write skew, and says why with its own numbers', () => {
+  const run = lab.run(writeSkew, { protocol: 'ssn' });
+  assert.equal(run.summary, 'T1 commits, and T2 aborts.');
+  assert.equal(run.transactions.T2.failedAt, 5);
+  assert.match(run.transactions.T2.explanation, /^T2 aborts: π = 1 ≤ η = 1, because it read y@init/);
+  assert.deepEqual(
+    run.trace.map(({ kind }) => kind),
+    ['read', 'read', 'write', 'write', 'commit', 'abort'],
+  );
+  const versions = run.trace[4].tables.find(({ title }) => title === 'Versions');
+  assert.deepEqual(versions.rows[2], ['y@init', 'initial', '0', '0', '1']);
+  assert.equal(run.check.certificate.origin, 'protocol');
+  assert.equal(run.check.steps.at(-1).text, 'a2');
+});
+
+test("each protocol's own order is certified, and every event is worded", () => {
+  for (const [at, text] of randomSchedules(20, 7).entries()) {
+    for (const name of everyProtocol) {
+      const protocol = at % 2 === 0 ? name : `${name} retry`;
+      const run = lab.run(text, { protocol });
+      assert.ok(run.ok, `${protocol}: ${text}\n${messages(run)}`);
+      for (const event of run.trace) assert.match(event.text, /^[A-Z][^{}]*\.$/);
+      if (!run.order) continue;
+      const { certificate, properties } = run.check;
+      assert.deepEqual(
+        [certificate.verdict, certificate.verified, properties.serializable.verdict],
+        ['holds', true, 'holds'],
+        `${protocol}: ${text}`,
+      );
+    }
+  }
+});
+
+test('the history tells the truth about what a protocol allows', () => {
+  for (let seed = 1; seed <= 15; seed++) {
+    const text = randomSchedule({ txns: 4, items: 3, accesses: 3, seed });
+    const check = (protocol) => lab.run(text, { protocol }).check;
+    assert.equal(check('2pl').properties.rigorous.verdict, 'holds', text);
+    assert.equal(check('2pl basic').properties.recoverable.verdict, 'holds', text);
+    for (const protocol of ['2pl strict', 'occ', 'silo', 'tictoc']) {
+      assert.equal(check(protocol).properties.strict.verdict, 'holds', `${protocol}: ${text}`);
+    }
+    assert.equal(check('si').properties['snapshot-isolation'].verdict, 'holds', text);
+    for (const protocol of ['si', 'ssi', 'ssn', 'aria', 'snapchain', 'postgres', 'mysql']) {
+      assert.ok(!check(protocol).anomalies.some(({ id }) => id.startsWith('dirty')), `${protocol}: ${text}`);
+    }
+  }
+});
+
+test('with no protocol, a run is the schedule as written', () => {
+  for (const text of [writeSkew, 'w1(x) c1 r2(x@0) c2', 'r1(x=5) w2(x=6) c2 r1(x=5) c1', 'w1(x) r2(x) a1 c2']) {
+    const run = lab.run(text);
+    assert.equal(run.protocol, 'none');
+    assert.equal(run.order, undefined);
+    assert.deepEqual(verdicts(run.check), verdicts(lab.check(text)));
+  }
+  assert.deepEqual(lab.run('r1(x=5) w2(x=6) c2 r1(x=5) c1').transactions.T1.reads, ['init', 'init']);
+  assert.equal(lab.run('w1(x) w2(x) c1 c2 [x@2 << x@1]').final.x, 'T1');
+});
+
+test('values, guards and invariants follow what the protocol lets each transaction see', () => {
+  const onCall = `init a = 1, b = 1
+    invariant a + b >= 1
+    T1: read(a); read(b); if a + b >= 2 then write(a = 0); commit
+    T2: read(a); read(b); show a + b; if a + b >= 2 then write(b = 0); commit
+    schedule: T1 T1 T2 T2 T1 T2 T1 T2`;
+  assert.deepEqual(lab.run(onCall, { protocol: 'si' }).invariants, [{ text: 'a + b >= 1', holds: false }]);
+  const retried = lab.run(onCall, { protocol: 'ssi retry' });
+  assert.deepEqual(retried.finalValues, { a: 0, b: 1 });
+  assert.deepEqual(retried.transactions.T2, { outcome: 'committed', attempts: 2, reads: ['T1', 'init'], shown: [1] });
+  assert.deepEqual(lab.run('r1(x=50) w1(x = x + 1) c1', { protocol: '2pl' }).finalValues, { x: 51 });
+});
+
+test('a retry keeps its timestamp where ages settle waits, and not otherwise', () => {
+  const timestampOfT2 = (protocol) =>
+    lab
+      .run('r1(x) r2(y) w1(y) r3(x) w2(x) c1 c2 c3', { protocol })
+      .trace.at(-1)
+      .tables.at(-1)
+      .rows.find(([name]) => name === 'T2')[2];
+  assert.equal(timestampOfT2('2pl wait-die retry'), '2');
+  assert.notEqual(timestampOfT2('to retry'), '2');
+});
+
+test('an abandoned attempt that was read stays in the history', () => {
+  const run = lab.run('w1(x) w2(y) w2(z) r3(x) c3 w2(x) w1(y) c2 c1', { protocol: 'mysql read-uncommitted retry' });
+  assert.equal(run.transactions.T1.attempts, 2);
+  assert.match(messages(run), /T4 for T1/);
+  assert.ok(run.check.anomalies.some(({ id }) => id === 'G1a'));
+});
+
+test('what a run adds or ignores gets a notice', () => {
+  const notices = (text) => messages(lab.run(text, { protocol: 'mvto' }));
+  assert.equal(notices(writeSkew), '');
+  assert.match(notices('r2(x) r1(x)'), /T2 and T1 have no commit/);
+  assert.match(notices('S1: r1(x) c1\nS2: r1(x) c1'), /runs the first, S1/);
+  assert.match(notices('rl1(x) r1(x) c1 u1(x)'), /ignores the lock steps/);
+  assert.match(notices('w1(x) c1 r2(x@0) c2'), /chooses what each read sees/);
+});
+
+test('protocol words are read generously, and mistakes are explained', () => {
+  const named = (protocol) => lab.run(writeSkew, { protocol }).protocol;
+  assert.equal(named(' 2PL  Wound Wait  strict '), '2pl strict wound-wait');
+  assert.equal(named('2pl rigorous detection'), '2pl');
+  assert.equal(named('postgres REPEATABLE READ'), 'postgres repeatable-read');
+  assert.equal(lab.run(`protocol si\n${writeSkew}`).protocol, 'si');
+  assert.equal(lab.run(`protocol si\n${writeSkew}`, { protocol: 'occ' }).protocol, 'occ');
+  assert.match(messages(lab.run(writeSkew, { protocol: 'tiktoc' })), /Did you mean “tictoc”/);
+  assert.match(messages(lab.run(writeSkew, { protocol: '2pl strict basic' })), /exclude each other/);
+  const [error] = lab.run(`${writeSkew}\nprotocol mysql read-commited`).diagnostics;
+  assert.deepEqual([error.line, /“read-committed”/.test(error.message)], [2, true]);
+});
+
+test('every choice in the catalog runs, and is in the manual', () => {
+  const manual = readFileSync('docs/protocols.md', 'utf8');
+  for (const { id, options } of lab.catalog().protocols) {
+    assert.ok(manual.includes(`\`${id}\``), id);
+    for (const { word } of options.flatMap(({ choices }) => choices)) {
+      assert.ok(lab.run(writeSkew, { protocol: `${id} ${word}` }).ok, `${id} ${word}`);
+      assert.ok(word === '' || manual.includes(`\`${word}\``), word);
+    }
+  }
+});
+
+test('a comparison has what each run has', () => {
+  const text = `init x = 1, y = 1\ninvariant x + y > 0\nr1(x) r2(y) w1(y = 0) w2(x = 0) c1 c2`;
+  const { rows } = lab.compare(text);
+  for (const row of rows) {
+    const run = lab.run(text, { protocol: row.protocol });
+    const those = (test) => Object.keys(run.transactions).filter((name) => test(run.transactions[name]));
+    assert.deepEqual(
+      [row.committed, row.retried, row.invariants, row.serializable],
+      [
+        those(({ outcome }) => outcome === 'committed'),
+        those(({ attempts }) => attempts > 1),
+        run.invariants,
+        run.check.properties.serializable.verdict,
+      ],
+    );
+  }
+  const row = (name) => rows.find(({ protocol }) => protocol === name);
+  assert.deepEqual([row('2pl').waited, row('2pl').aborted[0].reason], [['T1'], 'deadlock']);
+  assert.match(row('si').anomalies.join(), /write skew/i);
+});
+
+test('a failure under one protocol is an error of its row alone', () => {
+  const { rows } = lab.compare('init x = 1\nw1(x = 0) r2(x) w2(x = 1 / x) a1 c2');
+  assert.match(rows.find(({ protocol }) => protocol === 'none').error, /zero/);
+  assert.equal(rows.find(({ protocol }) => protocol === '2pl').error, undefined);
+});
+
+test('a long cascade and a long queue need no deep stack, and the trace stays bounded', () => {
+  const count = 12_000;
+  const chain = `${repeated(count, (i) => `r${i}(k${i - 1}x) w${i}(k${i}x)`)} a1`;
+  assert.equal(lab.run(chain, { protocol: 'mvto' }).transactions[`T${count}`].reason, 'cascade');
+  const queue = lab.run(
+    repeated(count, (i) => `w${i}(x)`),
+    { protocol: '2pl' },
+  );
+  assert.deepEqual([queue.waited.length, queue.trace.length, queue.eventCount], [count - 1, 5000, 3 * count - 1]);
+  assert.ok(queue.trace[0].tables && !queue.trace.at(-1).tables);
+});
+
+test('a run that needs too much work is refused', () => {
+  const contended = repeated(4000, (i) => `r${i}(x) if x >= 0 then w${i}(x = ${i})`);
+  assert.match(messages(lab.run(`init x = 0\n${contended}`, { protocol: 'aria' })), /more work than the limit/);
+});
+
+test("Aria's foresight, which a guard switches off, changes nothing", () => {
+  const part = (window, seed) => randomSchedule({ txns: 110, items: 5, accesses: 3, window, seed });
+  const shifted = (text, by) => text.replace(/(?<=\b[rwc])\d+/g, (number) => Number(number) + by);
+  const text = `${part(4, 1).replace('c7', 'a7')} ${shifted(part(2, 2), 110)} ${shifted(part(30, 3), 220)}`;
+  for (const protocol of ['aria', 'aria no-waw', 'aria no-reorder']) {
+    const [foreseen, stepped] = ['', 'if 1 then '].map((guard) => {
+      const { transactions, order, final, eventCount } = lab.run(`${text} ${guard}r999(x) c999`, { protocol });
+      return { transactions, order, final, eventCount };
+    });
+    assert.ok(stepped.eventCount > 10_000);
+    assert.deepEqual(foreseen, stepped);
+  }
+  const hot = repeated(10_000, (i) => `w${i}(x)`);
+  assert.equal(lab.run(hot, { protocol: 'aria' }).transactions.T10000.attempts, 10_000);
+});

@@ -1,0 +1,78 @@
+// What the scripts do on real servers is tested by `npm run record`. This holds their text and their refusals.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { load } from 'serialab';
+import { repeated } from '../support/schedules.mjs';
+
+const lab = await load();
+const steps = (text, protocol) =>
+  lab
+    .sql(text, { protocol })
+    .statements.filter((statement) => 'position' in statement)
+    .map(({ sql }) => sql);
+
+test('a script lists its statements in the order in which they can be sent, with what to expect', () => {
+  const { script } = lab.sql('init x = 5\nr1(x) r2(x) w1(x = x + 1) w2(x = x * 2) c2 c1', {
+    protocol: 'postgres repeatable-read',
+  });
+  assert.equal(
+    script.slice(script.indexOf('DROP')),
+    `DROP TABLE IF EXISTS serialab_items;
+CREATE TABLE serialab_items (k varchar(255) COLLATE "C" PRIMARY KEY, v bigint NOT NULL);
+INSERT INTO serialab_items (k, v) VALUES ('x', 5);
+
+/*  1 T1 */ BEGIN ISOLATION LEVEL REPEATABLE READ;
+/*  2 T1 */ SELECT v FROM serialab_items WHERE k = 'x'; -- returns 5
+/*  3 T2 */ BEGIN ISOLATION LEVEL REPEATABLE READ;
+/*  4 T2 */ SELECT v FROM serialab_items WHERE k = 'x'; -- returns 5
+/*  5 T1 */ UPDATE serialab_items SET v = 6 WHERE k = 'x';
+/*  6 T2 */ UPDATE serialab_items SET v = 10 WHERE k = 'x'; -- waits until statement 7, then fails with 40001: could not serialize access due to concurrent update
+/*  7 T1 */ COMMIT;
+/*  8 T2 */ ROLLBACK;
+
+-- Last, on any connection:
+SELECT k, v FROM serialab_items ORDER BY k; -- returns x = 6
+`,
+  );
+});
+
+test('an update computes on the server, and everything else on the client', () => {
+  const text = 'init x = 9, y = 2\nT1: read(y); update(x = x / (y * 2) - -y); if y > 5 then write(y); commit';
+  assert.deepEqual(steps(text, 'mysql'), [
+    "SELECT v FROM serialab_items WHERE k = 'y';",
+    "UPDATE serialab_items SET v = (v DIV 4) - (-2) WHERE k = 'x';",
+    'COMMIT;',
+  ]);
+});
+
+test('an item that only one insert mentions is a new row, and any other is there from the start', () => {
+  assert.deepEqual(steps('w1(insert a in P) w1(insert b in P) w1(delete b from P) r1(P) for update c1', 'postgres'), [
+    "INSERT INTO serialab_items (k, v, in_P) VALUES ('a', 1, 1);",
+    "UPDATE serialab_items SET v = 1, in_P = 1 WHERE k = 'b';",
+    "UPDATE serialab_items SET v = 1, in_P = 0 WHERE k = 'b';",
+    'SELECT k FROM serialab_items WHERE in_P = 1 ORDER BY k FOR UPDATE;',
+    'COMMIT;',
+  ]);
+});
+
+test('names stay data: an item is a string, and an unusual predicate gets a column of a plain name', () => {
+  const { script } = lab.sql('title */ DROP TABLE t; --\nr1(Größe) w1(insert 数 in Größe) w1(select) c1');
+  assert.match(script, /VALUES \('数', 1, 1\)/);
+  assert.match(script, /k = 'select'/);
+  assert.doesNotMatch(script, /Größe|TABLE t/);
+});
+
+test('the protocol comes from the option, then the text, and is PostgreSQL if neither has one', () => {
+  assert.equal(lab.sql('r1(x)').protocol, 'postgres read-committed');
+  assert.equal(lab.sql('protocol mysql\nr1(x)').protocol, 'mysql repeatable-read');
+  assert.equal(lab.sql('protocol ssn\nr1(x)', { protocol: 'mysql serializable' }).protocol, 'mysql serializable');
+});
+
+test('what cannot be exported is refused, with the reason', () => {
+  const refusal = (text) => lab.sql(text).diagnostics[0];
+  assert.match(refusal('protocol ssn\nr1(x)').message, /Choose postgres or mysql/);
+  assert.match(refusal(repeated(20_001, () => 'r1(x)')).message, /at most 20,000/);
+  const unknown = refusal('T1: read(x)\nT2: write(y = x + 1)');
+  assert.match(unknown.message, /T2 has not read/);
+  assert.equal(unknown.line, 2);
+});
