@@ -87,6 +87,18 @@ await siteTests({
     assert.equal(await page.locator('[rel=next]').count(), 0);
   },
 
+  async 'a lesson’s schedules follow the theme that the reader chose'(visit) {
+    const page = await visit('gallery.html', { colorScheme: 'light' });
+    await button(page, 'Switch between light and dark').click();
+    await page.goto(new URL('course/conflicts.html', page.url()).href);
+    await bringIntoView(page.locator('serialab-schedule').first());
+    const scheme = await page
+      .locator('.embed')
+      .first()
+      .evaluate((embed) => getComputedStyle(embed).colorScheme);
+    assert.equal(scheme, 'dark');
+  },
+
   async 'a practice link hides the answer, with the title and comments, until it is asked for'(visit) {
     const page = await visit(
       await makeLink('practice.html', { text: 'title Lost update\n# A cycle!\nr1(x) r2(x) w2(x) w1(x)' }),

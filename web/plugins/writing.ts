@@ -19,7 +19,7 @@ interface Page {
   script?: string;
 }
 
-function frame({ path, title, description, kind, content, script = 'main.ts' }: Page): [string, string] {
+function frame({ path, title, description, kind, content, script = 'main.tsx' }: Page): [string, string] {
   const up = path.includes('/') ? '../' : './';
   const links = Object.entries(sections).map(
     ([name, target]) => `<a href="${up}${target}"${target === path ? ' aria-current="page"' : ''}>${name}</a>`,
@@ -40,6 +40,7 @@ function frame({ path, title, description, kind, content, script = 'main.ts' }: 
 <header class="top">
 <a class="brand" href="${up}index.html"><img src="/icon.svg" alt="">Serialab</a>
 <nav aria-label="Site">${links.join('')}</nav>
+<div id="theme"></div>
 </header>
 <main class="${kind}">
 ${content}

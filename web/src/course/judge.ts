@@ -1,6 +1,6 @@
 // Marks an order or a cycle that a student gives. Whether it is valid is for the core to say: through the edges of its
 // precedence graph, its certificate for an `order` line, or its comparison of two schedules.
-import type { Graph, PropertyId, RunReport, ScheduleReport, TxnName } from 'serialab';
+import type { Graph, PropertyId, Result, RunReport, ScheduleReport, TxnName } from 'serialab';
 import { ask } from '../lab/client';
 
 /** What the questions are about: the schedule as written, or under a protocol the history that results. */
@@ -56,22 +56,23 @@ function notCycle(names: TxnName[], { edges }: Graph): Objection {
   return gap && `The precedence graph has no edge from ${gap.from} to ${gap.to}.`;
 }
 
-/** The core's report on a text, or its complaint. */
-async function check(lines: string[]) {
-  const result = await ask('check', [lines.join('\n')]);
+function accepted<T>(result: Result<T>): T {
   if (!result.ok) throw new Error(result.diagnostics[0]?.message);
   return result;
 }
 
+const check = async (text: string) => accepted(await ask('check', [text]));
+
 async function notEquivalent(order: TxnName[], { report, settings }: Subject, equivalence: string) {
   const aborted = report.transactions.map(({ name }) => name).filter((name) => !order.includes(name));
   const serial = [...aborted, ...order].flatMap((name) => report.steps.filter(({ txn }) => txn === name));
-  const { comparisons } = await check([
+  const lines = [
     ...['aborted', 'view'].filter((id) => settings[id]).map((id) => `convention ${id} ${settings[id]}`),
     'convention suffix item',
     `the schedule: ${report.steps.map(({ text }) => text).join(' ')}`,
     `your order: ${serial.map(({ text }) => text).join(' ')}`,
-  ]);
+  ];
+  const { comparisons } = await check(lines.join('\n'));
   const found = comparisons?.[0]?.equivalences.find(({ id }) => id === equivalence);
   return found?.verdict === 'holds' ? undefined : (found?.reason ?? 'This order could not be checked.');
 }
@@ -82,7 +83,8 @@ async function breaksCvRules(answer: string, members: TxnName[], normalized: str
   const ordered = chains.filter((chain) => chain.length > 1).map((chain) => chain.join(' < '));
   const gap = incomplete(chains.flat(), members);
   if (gap || members.length < 2) return gap;
-  const { certificate } = await check([normalized.replace(/^order .*$/gm, ''), `order ${ordered.join(', ')}`]);
+  const { text } = accepted(await ask('withSetting', [normalized, { name: 'order', value: ordered.join(', ') }]));
+  const { certificate } = await check(text);
   return certificate?.verdict === 'holds' ? undefined : (certificate?.reason ?? 'This order could not be checked.');
 }
 
