@@ -30,7 +30,7 @@ class Clients {
     ready_.clear();
     for (TxnId& txn : current_) {
       if (txn == noTxn || sim_.isOver(txn)) txn = started_ < sim_.plan().txns.size() ? TxnId{started_++} : noTxn;
-      if (txn != noTxn && sim_[txn].status <= Status::Running && sim_.hasStepsToCome(txn)) ready_.push_back(txn);
+      if (txn != noTxn && sim_[txn].status != Status::Waiting && sim_.hasStepsToCome(txn)) ready_.push_back(txn);
     }
     return ready_;
   }

@@ -21,9 +21,13 @@ test('real results have their declared types', async () => {
   for (const text of texts) {
     for (const call of ['check', 'compare', 'outline']) results.push([call, lab[call](text)]);
     for (const protocol of ['2pl', 'aria', 'ssn', 'postgres']) results.push(['run', lab.run(text, { protocol })]);
+    results.push(['explore', lab.explore(text, { protocol: 'si', levels: true, budget: 2000 })]);
     results.push(['sql', lab.sql(text, { protocol: 'postgres' })]);
     results.push(['withSetting', lab.withSetting(text, { name: 'protocol', value: 'si' })]);
   }
+  for (const protocol of ['si', 'occ', 'ssn reversed-ties'])
+    results.push(['verify', lab.verify({ protocol, transactions: 2 })]);
+  results.push(['rates', lab.rates({ transactions: 5 })], ['generate', lab.generate('csr, 2pl waits, no lost update')]);
   const lines = results.map(
     ([call, result], i) => `export const r${i}: ReturnType<Lab['${call}']> = ${JSON.stringify(result)};`,
   );

@@ -1,0 +1,233 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { test } from 'node:test';
+import { load, readLink } from 'serialab';
+import { conflicting } from '../support/workloads.mjs';
+
+const lab = await load();
+const skew = 'r1(x) r1(y) w1(x) c1 r2(x) r2(y) w2(y) c2';
+const onCall = `init a = 1, b = 1
+invariant a + b >= 1
+T1: read(a); read(b); if a + b >= 2 then write(a = 0); commit
+T2: read(a); read(b); if a + b >= 2 then write(b = 0); commit`;
+
+const choose = (n, k) => (k === 0 ? 1n : (choose(n - 1, k - 1) * BigInt(n)) / BigInt(k));
+const cli = (...args) => spawnSync(process.execPath, ['wasm/dist/cli/main.js', ...args], { encoding: 'utf8' });
+
+function messageOf(result) {
+  assert.equal(result.ok, false);
+  return result.diagnostics[0].message;
+}
+
+function* interleavings(txns) {
+  if (txns.every((steps) => steps.length === 0)) yield [];
+  for (const [i, [step, ...rest]] of txns.entries()) {
+    if (step) for (const tail of interleavings(txns.with(i, rest))) yield [step, ...tail];
+  }
+}
+
+test('counts are those of running each interleaving as text, under every protocol', () => {
+  const txns = [['r1(x)', 'w1(y)', 'c1'], ['r2(y)', 'w2(x)'], ['w3(x)']];
+  for (const { id: protocol } of lab.catalog().protocols) {
+    const runs = [...interleavings(txns)].map((steps) => lab.run(steps.join(' '), { protocol }));
+    const allCommit = runs.filter((run) => Object.values(run.transactions).every((t) => t.outcome === 'committed'));
+    for (const property of ['serializable', 'csr', 'strict', 'strict-serializable']) {
+      const result = lab.explore(txns.flat().join(' '), { protocol, property });
+      const violations = runs.filter((run) => run.check.properties[property].verdict === 'violated');
+      assert.deepEqual(
+        [result.interleavings, result.allCommit, result.violations],
+        [runs.length, allCommit.length, violations.length],
+        `${protocol}, ${property}`,
+      );
+    }
+  }
+});
+
+test('each outcome has a witness that ends in that way', () => {
+  const text = `title Transfer\ninit A = 10, B = 0\ninit P = {A}\ninvariant A + B == 10
+T1: read(A); A := A - 3; write(A); read(B) for update; if A < 5 then abort; write(B = B + 3); show B; commit
+T2: update(A = A - 4); read(P); write(insert C in P); update(B = B + 4)`;
+  for (const protocol of ['none', 'mvto', 'aria no-waw last-wins', 'postgres read-committed']) {
+    const { outcomes, interleavings } = lab.explore(text, { protocol });
+    assert.equal(
+      outcomes.reduce((sum, { count }) => sum + count, 0),
+      interleavings,
+    );
+    for (const { witness, aborted, finalValues, anomalies, verdict, brokenInvariants } of outcomes) {
+      const run = lab.run(witness);
+      assert.deepEqual(
+        {
+          protocol: run.protocol,
+          aborted: Object.keys(run.transactions).filter((name) => run.transactions[name].outcome === 'aborted'),
+          finalValues: run.finalValues,
+          anomalies: run.check.anomalies.filter(({ hazard }) => !hazard).map(({ name }) => name),
+          verdict: run.check.properties.serializable.verdict,
+          brokenInvariants: run.invariants.filter(({ holds }) => !holds).map(({ text }) => text),
+        },
+        { protocol, aborted, finalValues, anomalies, verdict, brokenInvariants },
+      );
+    }
+  }
+});
+
+test('the exam question: 54 of 70 interleavings are conflict serializable', () => {
+  const result = lab.explore('r1(x) w1(x) r1(y) w1(y) r2(y) w2(y) r2(z) w2(z)', { property: 'csr' });
+  assert.deepEqual([result.interleavings, result.covered.holds, result.violations], [70, 54, 16]);
+  assert.match(result.diagnostics[0].message, /no commit/);
+});
+
+test('a count beyond 2^53 is an exact string', () => {
+  const reads = (txn) => Array.from({ length: 79 }, (_, i) => `r${txn}(k${i})`).join(' ');
+  const result = lab.explore(`${reads(1)} c1 ${reads(2)} c2`, { property: 'csr' });
+  assert.equal(result.interleavings, String(choose(160, 80)));
+  assert.equal(result.allCommit, result.interleavings);
+  assert.equal(result.violations, 0);
+});
+
+test('it finds the weakest level of each database that keeps the invariants', () => {
+  const weakest = (text) => lab.explore(text, { property: 'invariants' }).levels.map((engine) => engine.weakest);
+  assert.deepEqual(weakest(onCall), ['postgres serializable', 'mysql serializable']);
+  const counter = (step) => `init n = 0, a = 0, b = 0\ninvariant n == a + b
+T1: ${step}; write(a = 1); commit\nT2: ${step}; write(b = 1); commit`;
+  assert.deepEqual(weakest(counter('read(n); write(n = n + 1)')), ['postgres repeatable-read', 'mysql serializable']);
+  assert.deepEqual(weakest(counter('update(n = n + 1)')), ['postgres read-committed', 'mysql read-uncommitted']);
+  assert.deepEqual(weakest(counter('update(n = n + 2)')), [undefined, undefined]);
+});
+
+test('a partial result has no exact counts, and still finds an early bug', () => {
+  const others = [3, 4, 5, 6, 7, 8].map((i) => `r${i}(k${i}) w${i}(k${i}) c${i}`).join(' ');
+  const result = lab.explore(`${skew} ${others}`, { protocol: 'si', budget: 30_000 });
+  assert.equal(result.complete, false);
+  assert.ok(!('violations' in result) && !('allCommit' in result));
+  assert.ok(BigInt(result.covered.interleavings) < BigInt(result.interleavings));
+  assert.match(result.summary, /^The budget ran out after/);
+  assert.equal(lab.run(result.witness).check.properties.serializable.verdict, 'violated');
+  assert.equal(lab.explore(skew, { protocol: 'ssn', budget: 20 }).verdict, 'unknown');
+});
+
+test('progress grows, and can stop the work', () => {
+  const text = conflicting({ txns: 5, seed: 1 });
+  const seen = [];
+  const result = lab.explore(text, { protocol: '2pl', onProgress: (done) => seen.push(done) < 3 });
+  assert.equal(seen.length, 3);
+  assert.ok(seen[0] > 0 && seen[0] < seen[1] && seen[1] < seen[2] && seen[2] < 1);
+  assert.match(result.summary, /cancelled/);
+  assert.equal(lab.verify({ protocol: 'ssn', onProgress: () => false }).verdict, 'unknown');
+  assert.equal(lab.rates({ onProgress: (done) => done === 0, transactions: 10 }).complete, false);
+  assert.throws(() => lab.explore(text, { onProgress: () => assert.fail('mine') }), /mine/);
+  assert.equal(lab.explore(skew, { protocol: 'si' }).violations, 68);
+});
+
+test('bad input is refused with its cause', () => {
+  assert.match(messageOf(lab.explore(skew, { property: 'invariants' })), /no invariant/);
+  assert.match(messageOf(lab.explore(skew, { property: 'crs' })), /Did you mean csr/);
+  assert.match(messageOf(lab.explore(skew, { budget: -1 })), /budget/);
+  assert.match(messageOf(lab.explore(Array.from({ length: 33 }, (_, i) => `w${i}(x)`).join(' '))), /at most 32/);
+  const division = lab.explore('init x = 1\nT1: read(x); write(y = 1 / x)\nT2: write(x = 0)');
+  assert.match(messageOf(division), /zero.*w2\(x\) r1\(x\) w1\(y\)/);
+  assert.equal(division.diagnostics[0].line, 2);
+  assert.match(messageOf(lab.verify({ protocol: 'ssn', steps: 9 })), /from 1 to 4/);
+  assert.match(messageOf(lab.rates({ vary: 'luck' })), /cannot vary/);
+});
+
+test('the paper’s protocols pass, and so does Aria without its WAW test', () => {
+  for (const protocol of ['2pl strict', 'mvto', 'ssn', 'aria', 'aria no-waw', 'snapchain']) {
+    const { verdict, summary, programs } = lab.verify({ protocol });
+    assert.deepEqual([verdict, programs], ['holds', 890], protocol);
+    assert.match(summary, /not a proof/);
+  }
+  assert.equal(lab.verify({ protocol: 'si' }).counterexample.rule, 'serializable');
+});
+
+test('each broken protocol has a smallest counterexample, which a run confirms', () => {
+  const expected = {
+    '2pl early-unlock': ['order', 4],
+    '2pl strict commit-order': ['v-rule', 2],
+    'mvto unchecked-writes': ['v-rule', 3],
+    'ssn reversed-ties': ['v-rule', 2],
+    'ssn unchecked-window': ['v-rule', 4],
+    'aria unchecked-reads': ['v-rule', 4],
+    'aria no-waw last-wins': ['v-rule', 4],
+    'aria no-waw first-wins': ['v-rule', 3],
+    'snapchain unchecked-cycles': ['order', 4],
+  };
+  const flaws = lab.catalog().protocols.flatMap((entry) => entry.flaws.map((flaw) => flaw.protocol));
+  assert.deepEqual(flaws, Object.keys(expected));
+  for (const protocol of flaws) {
+    const { text, steps, rule, marked } = lab.verify({ protocol }).counterexample;
+    assert.deepEqual([rule, steps.filter((step) => step.includes('(')).length], expected[protocol], protocol);
+    const { check, order } = lab.run(text);
+    if (rule === 'order') assert.deepEqual([order, check.properties.serializable.verdict], [undefined, 'violated']);
+    else assert.ok(check.certificate.verdict === 'violated' && marked.length >= 2, protocol);
+    const intact = lab.run(text, { protocol: protocol.replace(/ \S+$/, '') });
+    assert.equal(intact.check.certificate.verdict, 'holds', protocol);
+  }
+});
+
+test('commit rates are seeded, and fall with contention', () => {
+  const options = { transactions: 120, vary: 'concurrency' };
+  const result = lab.rates(options);
+  assert.deepEqual(lab.rates(options), result);
+  assert.notDeepEqual(lab.rates({ ...options, seed: 2 }), result);
+  for (const { protocol, points } of result.series) {
+    assert.deepEqual(points[0], { commits: 120, aborts: 0, waits: 0 }, protocol);
+    assert.ok(points.at(-1).aborts > points[1].aborts, protocol);
+    for (const { commits, aborts } of points) assert.equal(protocol === 'aria' ? commits : commits + aborts, 120);
+  }
+  const [retried] = lab.rates({ ...options, protocols: ['occ retry'] }).series;
+  assert.ok(retried.points.every(({ commits }) => commits === 120) && retried.points.at(-1).aborts > 40);
+  const [readOnly] = lab.rates({ transactions: 50, reads: 1, protocols: ['2pl'] }).series;
+  assert.ok(readOnly.points.every(({ aborts, waits }) => aborts + waits === 0));
+});
+
+test('exercises are what was asked for', async () => {
+  const verdicts = (text, ...ids) => ids.map((id) => lab.check(text).properties[id].verdict === 'holds');
+  const commitsAll = (text, protocol) =>
+    Object.values(lab.run(text, { protocol }).transactions).every(({ outcome }) => outcome === 'committed');
+  const requests = {
+    '`vsr` and not `csr`, recoverable, three transactions': (text) =>
+      `${verdicts(text, 'vsr', 'csr', 'recoverable')}` === 'true,false,true' && lab.check(text).transactionCount === 3,
+    'MVTO commits all and 2PL does not': (text) => commitsAll(text, 'mvto') && !commitsAll(text, '2pl'),
+    'conflict serializable but not serializable': (text) => `${verdicts(text, 'csr', 'serializable')}` === 'true,false',
+    'write skew, 6 steps, si does not abort': (text) =>
+      text.match(/\(/g).length === 6 &&
+      commitsAll(text, 'si') &&
+      lab.check(text).anomalies.some((a) => a.id === 'write-skew'),
+    '2pl deadlocks, no aborts': (text) =>
+      Object.values(lab.run(text, { protocol: '2pl' }).transactions).some(({ reason }) => reason === 'deadlock'),
+  };
+  for (const [request, isRight] of Object.entries(requests)) {
+    const { exercises } = lab.generate(request, { count: 3, seed: 7 });
+    assert.equal(new Set(exercises.map(({ text }) => text)).size, 3, request);
+    assert.deepEqual(lab.generate(request, { count: 3, seed: 7 }).exercises, exercises);
+    for (const { text, link, parts } of exercises) {
+      assert.ok(isRight(text), `${request}: ${text}`);
+      assert.equal((await readLink(link)).text, text);
+      assert.ok(parts.length > 0 && parts.every(({ answer }) => /^(Yes|No)\. ./.test(answer)));
+    }
+  }
+});
+
+test('an impossible request is refused with the inclusion, or with what was searched', () => {
+  assert.match(messageOf(lab.generate('2pl and not vsr')), /2pl ⊂ ocsr ⊂ csr ⊂ vsr/);
+  assert.match(messageOf(lab.generate('csr, not serializable, no aborts')), /csr ⊂ vsr ⊂ serializable/);
+  assert.match(messageOf(lab.generate('serial and ssn aborts, no aborts', { budget: 50_000 })), /among [\d,]+ random/);
+  assert.match(messageOf(lab.generate('recoverabel')), /Did you mean recoverable/);
+  assert.match(messageOf(lab.generate('99 transactions')), /from 1 to 8/);
+  assert.match(messageOf(lab.generate('')), /Say what kind/);
+});
+
+test('the command line', () => {
+  const explored = cli('explore', '-e', skew, '--protocol', 'si', '--json');
+  assert.deepEqual(JSON.parse(explored.stdout), lab.explore(skew, { protocol: 'si' }));
+  assert.match(cli('explore', '-e', onCall, '--property', 'invariants').stdout, /weakest level.*SERIALIZABLE/);
+  const required = (...more) => cli('explore', '-e', skew, '--require', 'serializable', ...more).status;
+  assert.deepEqual(
+    [required(), required('--protocol', 'ssn'), required('--protocol', 'ssn', '--budget', '9')],
+    [1, 0, 3],
+  );
+  assert.match(cli('verify', '--protocol', 'ssn reversed-ties').stdout, /r1\(x\) w2\(x\) c2 c1\n {2}\^{5} \^{5}\n/);
+  assert.match(cli('rates', '--transactions', '20', '--protocol', 'ssn,aria').stdout, /aria +\d+%/);
+  assert.match(cli('generate', 'csr', 'not', '2pl', '--base', 'https://example.org/').stdout, /example.org\/#text=/);
+  assert.equal(cli('verify', '--steps', 'many').status, 2);
+});
