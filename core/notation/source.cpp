@@ -229,8 +229,11 @@ size_t Source::cleanAt(size_t at) {
     return replace(at, at + written.size(), plain);
   }
   // Once there is LaTeX, braces only group; those of a set are then written \{ and \}.
-  if (rest[0] == '{')
-    braceIsMarkup_.push_back(text_.ends_with('_') || (latex_ && !text_.ends_with("= ") && !text_.ends_with('=')));
+  if (rest[0] == '{') {
+    const bool isArgument = at > 0 && isAsciiLetter(original_[at - 1]);
+    const bool opensSet = !isArgument && (text_.ends_with("= ") || text_.ends_with('='));
+    braceIsMarkup_.push_back(text_.ends_with('_') || (latex_ && !opensSet));
+  }
   bool dropped = false;
   if ((rest[0] == '{' || rest[0] == '}') && !braceIsMarkup_.empty()) {
     dropped = braceIsMarkup_.back();

@@ -218,3 +218,7 @@ TEST_CASE("a table is refused if its cells cannot be given to columns") {
   checkRefused("T1\tR(x)\tW(x)\nT2\t\t‸W(x)", "level with");
   checkRefused("T1: R(x)  W(x)\nT2:       ‸W(x)", "level with");
 }
+
+TEST_CASE("a command's argument after an equals sign is no set") {
+  testing::checkReads(R"($r_1(\mathit{sum})\; w_1(\mathit{sum} = \mathit{sum} * 2)$)", "r1(sum) w1(sum = sum * 2)");
+}

@@ -23,9 +23,28 @@ interface Props {
   handle?: Ref<EditorHandle>;
 }
 
+const longText = 2000;
+
 const [tokenMarks, stepMarks, litMarks, errorMarks] = [markLayer(), markLayer(), markLayer(), markLayer()];
 
+/** Each mark is an element, and slows typing. In a long text, a step's own colour does for its number too. */
+const isStyled = ({ kind, from }: Token, text: string) =>
+  kind === 'txn'
+    ? text.length < longText || /t/i.test(text.charAt(from))
+    : ['keyword', 'comment', 'lock'].includes(kind);
+
+/** Chromium takes tens of milliseconds to insert a letter among thousands of elements, and the editor does not. */
+const typeDirectly = EditorView.domEventHandlers({
+  beforeinput({ inputType, data, isComposing, cancelable }, view) {
+    if (inputType !== 'insertText' || !data || isComposing || !cancelable || view.state.doc.length < longText)
+      return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  },
+});
+
 const extensions = [
+  typeDirectly,
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ 'aria-label': 'Schedule', tabindex: '0' }),
   placeholder('Type or paste a schedule'),
@@ -79,9 +98,12 @@ export function Editor(props: Props) {
   );
   useEditor(
     (editor) => {
+      const classOf = ({ kind, from, to }: Token) => (kind === 'txn' ? colourOf(text.slice(from, to)) : kind);
       if (tokens)
-        tokenMarks.show(editor, tokens, ({ kind, from, to }) =>
-          kind === 'txn' ? colourOf(text.slice(from, to)) : kind,
+        tokenMarks.show(
+          editor,
+          tokens.filter((token) => isStyled(token, text)),
+          classOf,
         );
     },
     [tokens],

@@ -1,8 +1,9 @@
 // Steps from left to right, in a lane for each transaction.
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { Position, TraceEvent, TxnName } from 'serialab';
 import { useIsLit, usePointAt } from '../ui/highlight';
 import { IconButton } from '../ui/Icon';
+import { useFrameEffect } from '../ui/layout';
 import { classes, clip, colourOf, count } from '../ui/text';
 import { Arrow, at, Drawing, labelWidth, type Point } from './drawing';
 
@@ -120,7 +121,7 @@ export function Timeline({ moments, arrows = [], played, focus, onPick, extras, 
   const byPosition = new Map(placed.map((chip) => [chip.moment.position, chip]));
 
   // scrollIntoView would move the page as well.
-  useLayoutEffect(() => {
+  useFrameEffect(() => {
     const scroller = root.current?.querySelector('.scroller');
     const chip = placed.find(({ index }) => index === inView);
     if (!scroller || !chip) return;

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { Icon } from './Icon';
 import { classes, count } from './text';
 
@@ -121,4 +121,12 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
       </button>
     </span>
   );
+}
+
+/** An effect that measures the page. It waits for the frame, whose layout is due anyway, so that no task is long. */
+export function useFrameEffect(effect: () => void, inputs: unknown[]) {
+  useLayoutEffect(() => {
+    const frame = requestAnimationFrame(effect);
+    return () => cancelAnimationFrame(frame);
+  }, inputs);
 }

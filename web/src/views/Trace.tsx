@@ -1,9 +1,9 @@
 // A run, event by event, with the protocol's own tables.
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import type { RunReport, Table, TraceEvent } from 'serialab';
 import { type Moment, Timeline } from '../figures/Timeline';
 import { useIsLit, usePointAt } from '../ui/highlight';
-import { DataTable, useFirst } from '../ui/layout';
+import { DataTable, useFirst, useFrameEffect } from '../ui/layout';
 import { Stepper } from '../ui/Stepper';
 import { classes, count, Prose } from '../ui/text';
 
@@ -81,7 +81,7 @@ export function State({ trace, step, since = step - 1 }: { trace: TraceEvent[]; 
 }
 
 /** How many events are listed on each side of the current one. */
-const reach = 40;
+const reach = 25;
 
 function Log({ trace, step, onStep }: { trace: TraceEvent[]; step: number; onStep(step: number): void }) {
   const pointAt = usePointAt();
@@ -89,7 +89,7 @@ function Log({ trace, step, onStep }: { trace: TraceEvent[]; step: number; onSte
   const list = useRef<HTMLOListElement>(null);
   const first = Math.max(0, step - reach);
 
-  useLayoutEffect(() => {
+  useFrameEffect(() => {
     const box = list.current;
     const row = box?.querySelector<HTMLElement>('[aria-current=step]');
     if (!box || !row) return;
