@@ -4,6 +4,7 @@
 
 #include "api/calls.hpp"
 #include "api/examination.hpp"
+#include "api/recorded.hpp"
 #include "model/suggest.hpp"
 #include "notation/notation.hpp"
 #include "report/comparison.hpp"
@@ -149,8 +150,8 @@ std::optional<GivenOrder> proposedOrder(const Program& program) {
 
 Json check(Request& request) {
   const std::string format = request.options.value("format", "schedule");
-  if (format != "schedule") throw InputError{"There is no format “" + format + "”. The one format is schedule."};
   const Only only = onlyOption(request.options);
+  if (format != "schedule") return checkRecorded(request, format, only);
   const notation::Document document = notation::read(request.text);
   request.notices = document.notices;
   requireKnownProtocol(document.schedules.front());

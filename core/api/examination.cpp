@@ -54,13 +54,18 @@ bool Examination::isDrawable() const {
   return schedule_.history.txnCount() <= mostTxnsDrawn && schedule_.history.steps.size() <= mostStepsDrawn;
 }
 
-Json Examination::property(Property property) {
-  const Finding& finding = checker_.finding(property);
-  const Opinion opinion = verifier_.finding(property, finding);
-  Json json = report::findingJson(words_, property, opinion == Opinion::Rejected ? Finding{Verdict::Unknown} : finding);
+Json verifiedFinding(const report::Words& words, Property property, const Finding& finding, Opinion opinion,
+                     bool listsOrder) {
+  Json json = opinion == Opinion::Rejected ? report::findingJson(words, property, {Verdict::Unknown})
+                                           : report::findingJson(words, property, finding, listsOrder);
   if (opinion == Opinion::Rejected) json["reason"] = rejection;
   json["verified"] = opinion == Opinion::Accepted;
   return json;
+}
+
+Json Examination::property(Property property) {
+  const Finding& finding = checker_.finding(property);
+  return verifiedFinding(words_, property, finding, verifier_.finding(property, finding));
 }
 
 void Examination::addConflictExtras(Json& result) {

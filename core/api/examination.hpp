@@ -12,6 +12,10 @@ struct GivenOrder {
   report::Origin origin;
 };
 
+/// A finding in words, or `unknown` if the verifier has rejected it.
+Json verifiedFinding(const report::Words& words, Property property, const Finding& finding, verify::Opinion opinion,
+                     bool listsOrder = true);
+
 /// Checks one history, has each piece of evidence verified, and words the result. It decides how much is worth
 /// showing: pictures and other extras are made only for histories small enough to look at.
 class Examination {

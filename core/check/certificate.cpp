@@ -81,13 +81,11 @@ Certificate certify(const Schedule& schedule, const std::vector<TxnPair>& pairs,
   certificate.readCount = external.reads.size();
 
   Budget budget = schedule.budget();
-  Budget passes(budget.left() / 8);
-  const auto order = graph::Reachability::of(graph, linear, graph::chainCover(graph, passes).chains, budget);
+  const auto order = graph::Reachability::of(graph, linear, graph::fewChains(graph), budget);
   if (!order) return certificate;
   certificate.order.pairs.clear();
-  for (graph::Arc arc : graph::transitiveReduction(graph, linear, *order)) {
-    certificate.order.pairs.push_back({TxnId{arc.from}, TxnId{arc.to}});
-  }
+  for (graph::Arc arc : order->reduction()) certificate.order.pairs.push_back({TxnId{arc.from}, TxnId{arc.to}});
+  std::ranges::sort(certificate.order.pairs);
   const auto isUnordered = [&](TxnId a, TxnId b) { return !order->reaches(indexOf(a), indexOf(b)); };
   certificate.order.total =
       std::ranges::adjacent_find(certificate.order.linear, isUnordered) == certificate.order.linear.end();

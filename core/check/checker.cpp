@@ -77,8 +77,8 @@ Finding Checker::decideLevel(Property level) {
   // Serializability gives its own reason, in terms of the CV-rules.
   const auto weaker = static_cast<Property>(indexOf(level) - 1);
   if (level != ReadCommitted && level != Serializable && verdict(weaker) == Verdict::Violated) return inherit(weaker);
-  if (level < Prefix) return weakLevel(schedule_, level);
   Budget budget = schedule_.budget();
+  if (level < Prefix) return weakLevel(schedule_, level, budget);
   return strongLevel(schedule_, schedule_.survivors, level, likelyCommitOrder(), budget);
 }
 

@@ -9,7 +9,7 @@ Finding strongLevel(const Schedule& schedule, const Scope& scope, Property level
                     Budget& budget);
 
 /// Read committed, read atomic or causal, where what a transaction must see does not depend on the commit order.
-Finding weakLevel(const Schedule& schedule, Property level);
+Finding weakLevel(const Schedule& schedule, Property level, Budget& budget);
 
 /// The width of the order that the C-rule forces, unless that has a cycle or the budget runs out.
 std::optional<Width> width(const Schedule& schedule);

@@ -68,6 +68,28 @@ Precedences sessionOrder(const Schedule& schedule, const Scope& scope) {
   return order;
 }
 
+Precedences listOrder(const Schedule& schedule, const Scope& scope) {
+  const History& history = schedule.history;
+  Precedences order;
+  if (!history.recording || history.recording->listPlace.empty()) return order;
+  const IdVector<StepId, uint32_t>& places = history.recording->listPlace;
+  std::vector<StepId> appends;
+  for (ItemId item : history.names.items.ids()) {
+    appends.clear();
+    for (StepId id : schedule.stepsOn[item]) {
+      if (places[id] != 0 && scope.has[schedule[id].txn]) appends.push_back(id);
+    }
+    std::ranges::sort(appends, {}, [&](StepId id) { return pairKey(places[id], id); });
+    StepId last = noStep;
+    for (StepId id : appends) {
+      if (last != noStep && schedule[last].txn != schedule[id].txn)
+        order.push_back({{schedule[last].txn}, {schedule[id].txn}, Cause::ListOrder, last, id});
+      if (places[id] != none) last = id;
+    }
+  }
+  return order;
+}
+
 std::optional<Precedences> realTimeOrder(const Schedule& schedule, const Scope& scope, const Ends& ends,
                                          Budget& budget) {
   std::vector<TxnId> byEnd = schedule.txnsIn(scope);

@@ -26,6 +26,9 @@ std::vector<uint32_t> likelyPriority(const Schedule& schedule, const Precedences
 /// Each transaction of the scope after the one before it in its session.
 Precedences sessionOrder(const Schedule& schedule, const Scope& scope);
 
+/// Enough pairs to imply the order of each recorded list.
+Precedences listOrder(const Schedule& schedule, const Scope& scope);
+
 /// Enough pairs to imply that whoever ends before another begins comes first. Nothing if the budget runs out.
 std::optional<Precedences> realTimeOrder(const Schedule& schedule, const Scope& scope, const Ends& ends,
                                          Budget& budget);

@@ -41,9 +41,30 @@ void Question::require(const Precedences& precedences) {
   }
 }
 
+void Question::requireCommits(const Precedences& precedences) {
+  for (const Precedence& precedence : precedences) add(precedence);
+}
+
+uint32_t Question::sourceSetFor(uint32_t recorded) {
+  const History& history = schedule_.history;
+  sourceSetFor_.resize(history.recording->sourceSets.size(), none);
+  if (sourceSetFor_[recorded] == none) {
+    sourceSetFor_[recorded] = problem_.sourceSets.size();
+    std::vector<order::Node>& sources = problem_.sourceSets.emplace_back();
+    for (StepId write : history.recording->sourceSets[recorded]) sources.push_back(nodeOf({history.txnOf(write)}));
+    std::ranges::sort(sources);
+  }
+  return sourceSetFor_[recorded];
+}
+
 void Question::keepSources(std::span<const StepId> reads) {
+  if (problem_.reads.empty()) problem_.reads.reserve(reads.size());
   for (StepId read : reads) {
     const Step& step = schedule_[read];
+    if (const uint32_t set = schedule_.history.sourceSetOf(read); set != none) {
+      problem_.openReads.push_back({nodeOf(snapshotOf(step.txn)), indexOf(step.item), sourceSetFor(set)});
+      continue;
+    }
     const Moment source{schedule_.history.txnOf(scope_.source[read])};
     problem_.reads.push_back({nodeOf(snapshotOf(step.txn)), indexOf(step.item), nodeOf(source)});
     stepOfRead_.push_back(read);
@@ -51,10 +72,11 @@ void Question::keepSources(std::span<const StepId> reads) {
 }
 
 void Question::allowSources(StepId read, std::span<const TxnId> writers) {
-  order::OpenRead open{nodeOf({schedule_[read].txn}), indexOf(schedule_[read].item)};
-  for (TxnId writer : writers) open.sources.push_back(nodeOf({writer}));
-  open.sources.push_back(order::initial);
-  problem_.openReads.push_back(std::move(open));
+  const uint32_t set = problem_.sourceSets.size();
+  std::vector<order::Node>& sources = problem_.sourceSets.emplace_back();
+  for (TxnId writer : writers) sources.push_back(nodeOf({writer}));
+  sources.push_back(order::initial);
+  problem_.openReads.push_back({nodeOf({schedule_[read].txn}), indexOf(schedule_[read].item), set});
 }
 
 // Each item gets a twin that a writer's snapshot writes and its commit reads back. No other snapshot fits between.

@@ -17,6 +17,8 @@ class Question {
 
   /// One transaction commits before the other begins.
   void require(const Precedences& precedences);
+  /// One transaction commits before the other commits.
+  void requireCommits(const Precedences& precedences);
   void keepSources(std::span<const StepId> reads);
   /// The read may see the initial state or any of these transactions, which are sorted.
   void allowSources(StepId read, std::span<const TxnId> writers);
@@ -30,6 +32,7 @@ class Question {
   Moment momentOf(order::Node node) const;
   Moment snapshotOf(TxnId txn) const { return {txn, split_}; }
   void add(Precedence precedence);
+  uint32_t sourceSetFor(uint32_t recorded);
   Precedence explain(const order::Fact& fact) const;
 
   const Schedule& schedule_;
@@ -38,6 +41,7 @@ class Question {
   order::Problem problem_;
   Precedences required_;
   std::vector<StepId> stepOfRead_;
+  std::vector<uint32_t> sourceSetFor_;  ///< By the recording's set.
 };
 
 }  // namespace serialab::check

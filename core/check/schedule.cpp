@@ -4,24 +4,17 @@ namespace serialab::check {
 namespace {
 
 void groupSteps(Schedule& schedule) {
-  Groups<TxnId, StepId>::Entries byTxn;
-  Groups<ItemId, StepId>::Entries byItem;
-  byTxn.reserve(schedule.history.steps.size());
-  byItem.reserve(schedule.history.steps.size());
   for (StepId id : schedule.steps()) {
     const Step& step = schedule[id];
     Schedule::Txn& txn = schedule.txns[step.txn];
     txn.first = std::min(txn.first, id);
     txn.last = id;
-    byTxn.emplace_back(step.txn, id);
-    if (step.isEnd()) {
-      txn.status = step.kind == StepKind::Commit ? Status::Committed : Status::Aborted;
-    } else {
-      byItem.emplace_back(step.item, id);
-    }
+    if (step.isEnd()) txn.status = step.kind == StepKind::Commit ? Status::Committed : Status::Aborted;
   }
-  schedule.stepsBy = {schedule.history.txnCount(), byTxn};
-  schedule.stepsOn = {schedule.history.itemCount(), byItem};
+  const History& history = schedule.history;
+  const uint32_t count = history.steps.size();
+  schedule.stepsBy = {history.txnCount(), count, [&](uint32_t i) { return schedule[StepId{i}].txn; }};
+  schedule.stepsOn = {history.itemCount(), count, [&](uint32_t i) { return schedule[StepId{i}].item; }};
 }
 
 void linkOwnSteps(Schedule& schedule) {
@@ -80,14 +73,16 @@ Schedule::Schedule(const History& history, Conventions conventions)
   groupSteps(*this);
   linkOwnSteps(*this);
   placeEnds(*this);
-  staleRead = firstStaleRead(*this);
 
   IdVector<TxnId, bool> present;
   for (TxnId txn : history.txns()) {
     present.push_back(txns[txn].first != noStep);
     survivors.has.push_back(present.back() && !aborts(txn));
   }
-  for (const Step& step : history.steps) survivors.source.push_back(step.source);
+  survivors.source.resize(history.steps.size());
+  std::ranges::transform(history.steps, survivors.source.begin(), &Step::source);
+  if (history.recording) return;
+  staleRead = firstStaleRead(*this);
   counted = projectOn(this->conventions.aborted == Conventions::Aborted::Count ? present : survivors.has);
 }
 
@@ -112,7 +107,7 @@ std::vector<TxnId> Schedule::txnsIn(const Scope& scope) const {
 
 std::vector<uint32_t> Schedule::arrivalPriority() const {
   std::vector<uint32_t> priority;
-  for (const Txn& txn : txns) priority.push_back(indexOf(txn.first));
+  for (TxnId txn : history.txns()) priority.push_back(history.recording ? indexOf(txn) : indexOf(txns[txn].first));
   return priority;
 }
 

@@ -41,10 +41,13 @@ struct Schedule {
   /// The schedule with only these transactions, so that each read sees the latest of their writes.
   Scope projectOn(IdVector<TxnId, bool> kept) const;
   std::vector<TxnId> txnsIn(const Scope& scope) const;
-  /// The priority that orders transactions by their first steps.
+  /// The priority that orders transactions by their first steps, or those of a recording by their ids.
   std::vector<uint32_t> arrivalPriority() const;
-  /// What one property or other optional result may spend.
-  Budget budget() const { return Budget(16'000'000 + uint64_t{1000} * history.steps.size()); }
+  /// What one property or other optional result may spend. People wait for a recording, but not while they type.
+  Budget budget() const {
+    const uint64_t steps = history.steps.size();
+    return Budget(history.recording ? 4'000'000'000 + 10'000 * steps : 16'000'000 + 1000 * steps);
+  }
 
   const History& history;
   Conventions conventions;
@@ -57,7 +60,7 @@ struct Schedule {
   Ends latestEnds;
   /// For the levels and anomalies: those that do not abort, reading what they really read.
   Scope survivors;
-  /// For the serializability classes.
+  /// For the serializability classes, which do not apply to a recording.
   Scope counted;
   /// A read that does not see the latest write not yet undone. It makes the history multiversion.
   StepId staleRead = noStep;

@@ -15,6 +15,7 @@ Finding strongLevel(const Schedule& schedule, const Scope& scope, Property level
   Question question(schedule, scope, priority, snapshots);
   question.keepSources(external.reads);
   question.require(sessionOrder(schedule, scope));
+  question.requireCommits(listOrder(schedule, scope));
   if (level == Property::SnapshotIsolation) question.keepWritersApart();
   if (level == Property::StrictSerializable) {
     const std::optional<Precedences> realTime = realTimeOrder(schedule, scope, schedule.latestEnds, budget);
@@ -27,7 +28,9 @@ Finding strongLevel(const Schedule& schedule, const Scope& scope, Property level
 std::optional<Width> width(const Schedule& schedule) {
   const Scope& scope = schedule.survivors;
   Precedences forced;
-  for (StepId read : readsOfVersions(schedule)) addConflict(schedule, scope.source[read], read, forced);
+  for (StepId read : readsOfVersions(schedule)) {
+    if (schedule.history.sourceSetOf(read) == none) addConflict(schedule, scope.source[read], read, forced);
+  }
   const graph::Digraph graph = graphOf(schedule, forced);
   if (!graph::topologicalOrder(graph)) return std::nullopt;
   Budget budget = schedule.budget();

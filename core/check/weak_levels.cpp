@@ -5,6 +5,7 @@
 #include "check/levels.hpp"
 #include "check/reads.hpp"
 #include "check/sightings.hpp"
+#include "check/sources.hpp"
 #include "graph/orders.hpp"
 #include "order/rivals.hpp"
 
@@ -13,13 +14,14 @@ namespace {
 
 class WeakLevel {
  public:
-  WeakLevel(const Schedule& schedule, Property level, std::vector<StepId> reads)
+  WeakLevel(const Schedule& schedule, const Scope& scope, const Sightings& sightings, Property level,
+            std::span<const StepId> reads, Budget& budget)
       : schedule_(schedule),
-        scope_(schedule.survivors),
+        scope_(scope),
         level_(level),
-        reads_(std::move(reads)),
-        sightings_(schedule),
-        budget_(schedule.budget()),
+        reads_(reads),
+        sightings_(sightings),
+        budget_(budget),
         arcs_(sessionOrder(schedule, scope_)) {
     for (StepId read : reads_) {
       if (scope_.source[read] != noStep) arcs_.push_back(readsFrom(schedule, read, scope_.source[read]));
@@ -31,6 +33,8 @@ class WeakLevel {
     const auto order = graph::topologicalOrder(observed);
     if (!order) return orderOrCycle(schedule_, scope_, arcs_);
     const bool complete = level_ == Property::Causal ? seeCausalPast(observed, *order) : seeObserved();
+    // Appending to a list is no observation of it.
+    std::ranges::copy(listOrder(schedule_, scope_), std::back_inserter(arcs_));
 
     Finding finding = missed_ ? violatedByCycle({*missed_, {{noTxn}, missed_->before, Cause::InitialFirst}}, {0, 1})
                               : orderOrCycle(schedule_, scope_, arcs_);
@@ -94,14 +98,13 @@ class WeakLevel {
   }
 
   bool seeCausalPast(const graph::Digraph& observed, const std::vector<graph::Node>& order) {
-    Budget passes(budget_.left() / 8);
-    const auto past = graph::Reachability::of(observed, order, graph::chainCover(observed, passes).chains, budget_);
+    const auto past = graph::Reachability::of(observed, order, graph::fewChains(observed), budget_);
     if (!past) return false;
     const Groups<uint32_t, graph::Node> writers = writersByItem(schedule_, scope_);
     order::Rivals rivals(writers, schedule_.history.itemCount(), order, *past);
     for (StepId read : reads_) {
       const Step& step = schedule_[read];
-      const TxnId source = schedule_.history.txnOf(step.source);
+      const TxnId source = schedule_.history.txnOf(scope_.source[read]);
       for (const order::Rivals::Chain& chain : rivals.chainsOf(indexOf(step.item))) {
         if (!budget_.spend(2)) return false;
         const size_t seen = rivals.countBefore(chain, indexOf(step.txn));
@@ -117,8 +120,7 @@ class WeakLevel {
     const TxnId rival = mustSee.before.txn;
     const TxnId reader = schedule_[mustSee.step].txn;
     for (StepId id : schedule_.stepsBy[reader]) {
-      if (schedule_.history.txnOf(schedule_[id].source) == rival)
-        return {readsFrom(schedule_, id, schedule_[id].source)};
+      if (schedule_.history.txnOf(scope_.source[id]) == rival) return {readsFrom(schedule_, id, scope_.source[id])};
     }
     if (level_ != Property::Causal) return {{{rival}, {reader}, Cause::Session}};
     Precedences premise;
@@ -149,9 +151,9 @@ class WeakLevel {
   const Schedule& schedule_;
   const Scope& scope_;
   Property level_;
-  std::vector<StepId> reads_;
-  Sightings sightings_;
-  Budget budget_;
+  std::span<const StepId> reads_;
+  const Sightings& sightings_;
+  Budget& budget_;
   Precedences arcs_;
   /// A read of the initial state by a transaction that must see a writer of the item.
   std::optional<Precedence> missed_;
@@ -159,10 +161,14 @@ class WeakLevel {
 
 }  // namespace
 
-Finding weakLevel(const Schedule& schedule, Property level) {
-  ExternalReads external = externalReads(schedule, schedule.survivors);
+Finding weakLevel(const Schedule& schedule, Property level, Budget& budget) {
+  const ExternalReads external = externalReads(schedule, schedule.survivors);
   if (external.bad) return {Verdict::Violated, *external.bad};
-  return WeakLevel(schedule, level, std::move(external.reads)).decide();
+  const Sightings sightings(schedule);
+  const auto judge = [&](const Scope& scope, std::span<const StepId> reads) {
+    return WeakLevel(schedule, scope, sightings, level, reads, budget).decide();
+  };
+  return hasOpenReads(schedule.history) ? searchSources(schedule, external.reads, judge, budget) : judge(schedule.survivors, external.reads);
 }
 
 }  // namespace serialab::check

@@ -2,6 +2,8 @@
 // never built: the search for an augmenting path walks through nodes to reach their descendants.
 #include "graph/chains.hpp"
 
+#include <algorithm>
+
 namespace serialab::graph {
 namespace {
 
@@ -26,6 +28,8 @@ class Matching {
     }
     return joined;
   }
+
+  uint32_t chainCount() const { return std::ranges::count(next_, noNode); }
 
   std::vector<std::vector<Node>> chains() const {
     std::vector<std::vector<Node>> chains;
@@ -95,6 +99,16 @@ ChainCover chainCover(const Digraph& graph, Budget& budget) {
     if (budget.exhausted()) return {matching.chains(), {}};
   }
   return {matching.chains(), matching.antichain()};
+}
+
+std::vector<std::vector<Node>> fewChains(const Digraph& graph) {
+  // Rows of reachability for this many chains are cheaper than looking for fewer.
+  constexpr uint32_t enough = 48;
+  Budget passes(8 * (graph.size() + graph.arcs().size()));
+  Matching matching(graph, passes);
+  while (matching.chainCount() > enough && !passes.exhausted() && matching.improve()) {
+  }
+  return matching.chains();
 }
 
 }  // namespace serialab::graph

@@ -16,4 +16,7 @@ struct ChainCover {
 /// Covers an acyclic graph with as few chains as the budget allows.
 ChainCover chainCover(const Digraph& graph, Budget& budget);
 
+/// A cover that is good enough for reachability, in linear time.
+std::vector<std::vector<Node>> fewChains(const Digraph& graph);
+
 }  // namespace serialab::graph

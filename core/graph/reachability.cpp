@@ -2,14 +2,28 @@
 
 #include <algorithm>
 
-#include "graph/orders.hpp"
-
 namespace serialab::graph {
 namespace {
 
 constexpr uint32_t wordBits = 32;
 constexpr uint64_t mostWords = 32 << 20;
 constexpr uint64_t wordsPerUnitOfWork = 16;
+/// Rows are merged a whole vector register at a time.
+constexpr uint32_t lanes = 4;
+
+uint32_t padded(uint32_t words) { return (words + lanes - 1) / lanes * lanes; }
+
+/// The arcs, grouped by the node that they enter in the given order, and within a group latest origin first.
+std::vector<Arc> byTarget(const Digraph& graph, std::span<const Node> order) {
+  std::vector<uint32_t> ends = graph.inDegrees();
+  uint32_t total = 0;
+  for (Node node : order) ends[node] = total += ends[node];
+  std::vector<Arc> arcs(total);
+  for (Node from : order) {
+    for (auto [to, arc] : graph.out(from)) arcs[--ends[to]] = {from, to};
+  }
+  return arcs;
+}
 
 }  // namespace
 
@@ -17,7 +31,7 @@ std::optional<Reachability> Reachability::of(const Digraph& graph, std::span<con
                                              const std::vector<std::vector<Node>>& chains, Budget& budget) {
   Reachability result;
   result.slots_.resize(graph.size());
-  result.counters_ = std::ranges::count_if(chains, [](const auto& chain) { return chain.size() >= wordBits; });
+  result.counters_ = padded(std::ranges::count_if(chains, [](const auto& chain) { return chain.size() >= wordBits; }));
   uint32_t counter = 0;
   uint32_t bits = 0;
   for (const std::vector<Node>& chain : chains) {
@@ -31,45 +45,35 @@ std::optional<Reachability> Reachability::of(const Digraph& graph, std::span<con
       ++bits;
     }
   }
-  result.rowSize_ = result.counters_ + (bits + wordBits - 1) / wordBits;
+  result.rowSize_ = result.counters_ + padded((bits + wordBits - 1) / wordBits);
 
   const uint64_t words = uint64_t{graph.size()} * result.rowSize_;
   const uint64_t work = (graph.size() + graph.arcs().size()) * (1 + result.rowSize_ / wordsPerUnitOfWork);
   if (words > mostWords || work > budget.left()) return std::nullopt;
   budget.spend(work);
   result.rows_.resize(words);
-  for (Node from : order) {
-    for (auto [to, arc] : graph.out(from)) result.inherit(from, to);
+  result.reduction_ = byTarget(graph, order);
+  size_t kept = 0;
+  for (Arc arc : result.reduction_) {
+    if (result.reaches(arc.from, arc.to)) continue;
+    result.inherit(arc.from, arc.to);
+    result.reduction_[kept++] = arc;
   }
+  result.reduction_.resize(kept);
   return result;
 }
 
 void Reachability::inherit(Node from, Node to) {
-  const uint32_t* __restrict source = &rows_[size_t{from} * rowSize_];
-  uint32_t* __restrict target = &rows_[size_t{to} * rowSize_];
-  for (uint32_t i = 0; i < counters_; ++i) target[i] = std::max(target[i], source[i]);
-  for (uint32_t i = counters_; i < rowSize_; ++i) target[i] |= source[i];
+  using Lanes = uint32_t __attribute__((vector_size(4 * lanes), aligned(4), may_alias));
+  uint32_t* row = &rows_[size_t{to} * rowSize_];
+  const auto* source = reinterpret_cast<const Lanes*>(&rows_[size_t{from} * rowSize_]);
+  auto* target = reinterpret_cast<Lanes*>(row);
+  const uint32_t firstBits = counters_ / lanes;
+  const uint32_t size = rowSize_ / lanes;
+  for (uint32_t i = 0; i < firstBits; ++i) target[i] = target[i] > source[i] ? target[i] : source[i];
+  for (uint32_t i = firstBits; i < size; ++i) target[i] |= source[i];
   const auto [word, mark] = slots_[from];
-  target[word] = word < counters_ ? std::max(target[word], mark) : target[word] | mark;
-}
-
-std::vector<Arc> transitiveReduction(const Digraph& graph, std::span<const Node> order,
-                                     const Reachability& reachability) {
-  const std::vector<uint32_t> rank = ranksOf(order);
-  std::vector<Arc> kept;
-  std::vector<Node> successors;
-  for (Node from = 0; from < graph.size(); ++from) {
-    successors.clear();
-    for (auto [to, arc] : graph.out(from)) successors.push_back(to);
-    std::ranges::sort(successors, {}, [&](Node node) { return rank[node]; });
-    const size_t first = kept.size();
-    for (Node to : successors) {
-      const auto implies = [&](Arc arc) { return arc.to == to || reachability.reaches(arc.to, to); };
-      if (std::ranges::none_of(std::span(kept).subspan(first), implies)) kept.push_back({from, to});
-    }
-  }
-  std::ranges::sort(kept);
-  return kept;
+  row[word] = word < counters_ ? std::max(row[word], mark) : row[word] | mark;
 }
 
 }  // namespace serialab::graph

@@ -23,6 +23,9 @@ class Reachability {
     return word < counters_ ? found >= mark : (found & mark) != 0;
   }
 
+  /// The transitive reduction: the arcs, each once, that no longer path implies.
+  const std::vector<Arc>& reduction() const { return reduction_; }
+
  private:
   struct Slot {
     uint32_t word;
@@ -33,12 +36,9 @@ class Reachability {
 
   std::vector<Slot> slots_;
   std::vector<uint32_t> rows_;
+  std::vector<Arc> reduction_;
   uint32_t counters_ = 0;
   uint32_t rowSize_ = 0;
 };
-
-/// The arcs, each once and sorted, that no longer path implies.
-std::vector<Arc> transitiveReduction(const Digraph& graph, std::span<const Node> order,
-                                     const Reachability& reachability);
 
 }  // namespace serialab::graph

@@ -94,8 +94,7 @@ class Search {
     return graph::noNode;
   }
 
-  static bool accepts(const OpenRead& read, Node writer) { return std::ranges::binary_search(read.sources, writer); }
-  bool isSatisfied(const OpenRead& read) const { return accepts(read, items_[read.item].lastWriter); }
+  bool isSatisfied(const OpenRead& read) const { return problem_.accepts(read, items_[read.item].lastWriter); }
 
   bool canPlace(Node node) {
     for (uint32_t i : index_.openReadsBy[node]) {
@@ -114,8 +113,9 @@ class Search {
       const OpenRead& read = problem_.openReads[i];
       budget_.spend(1);
       if (isPlaced_[read.reader] || read.reader == writer) return false;
-      budget_.spend(read.sources.size() / 2);
-      return std::ranges::none_of(read.sources, [&](Node source) { return source != initial && !isPlaced_[source]; });
+      const std::vector<Node>& sources = problem_.sourceSets[read.sourceSet];
+      budget_.spend(sources.size() / 2);
+      return std::ranges::none_of(sources, [&](Node source) { return source != initial && !isPlaced_[source]; });
     });
   }
 

@@ -5,10 +5,7 @@ namespace {
 
 template <class T>
 Groups<uint32_t, uint32_t> indexesBy(uint32_t keyCount, const std::vector<T>& list, uint32_t T::* key) {
-  Groups<uint32_t, uint32_t>::Entries entries;
-  entries.reserve(list.size());
-  for (uint32_t i = 0; i < list.size(); ++i) entries.emplace_back(list[i].*key, i);
-  return {keyCount, entries};
+  return {keyCount, static_cast<uint32_t>(list.size()), [&](uint32_t i) { return list[i].*key; }};
 }
 
 }  // namespace
@@ -17,10 +14,47 @@ Index::Index(const Problem& problem)
     : readsBy(indexesBy(problem.nodeCount(), problem.reads, &Read::reader)),
       openReadsBy(indexesBy(problem.nodeCount(), problem.openReads, &OpenRead::reader)),
       writesBy(indexesBy(problem.nodeCount(), problem.writes, &Write::writer)),
-      openReadsOf(indexesBy(problem.itemCount, problem.openReads, &OpenRead::item)) {
-  Groups<uint32_t, Node>::Entries writers;
-  for (Write write : problem.writes) writers.emplace_back(write.item, write.writer);
-  writersOf = {problem.itemCount, writers};
+      openReadsOf(indexesBy(problem.itemCount, problem.openReads, &OpenRead::item)) {}
+
+Versions::Versions(const Problem& problem)
+    : firstInitial(problem.writes.size()),
+      writesOf(indexesBy(problem.itemCount, problem.writes, &Write::item)),
+      writersOf(problem.itemCount, problem.writes.size(), [&](uint32_t i) { return problem.writes[i].item; },
+                [&](uint32_t i) { return problem.writes[i].writer; }),
+      seenBy(problem.reads.size()),
+      ownWrite(problem.reads.size(), none),
+      ownRead(problem.writes.size(), none) {
+  const Groups<uint32_t, uint32_t> readsOfItem = indexesBy(problem.itemCount, problem.reads, &Read::item);
+  std::vector<uint32_t> writeBy(problem.nodeCount(), none);
+  for (uint32_t item = 0; item < problem.itemCount; ++item) {
+    if (readsOfItem[item].empty()) continue;
+    for (uint32_t write : writesOf[item]) writeBy[problem.writes[write].writer] = write;
+    for (uint32_t i : readsOfItem[item]) {
+      const Read& read = problem.reads[i];
+      seenBy[i] = read.source == initial ? firstInitial + item : writeBy[read.source];
+      ownWrite[i] = writeBy[read.reader];
+      if (ownWrite[i] != none) ownRead[ownWrite[i]] = i;
+    }
+    for (Node writer : writersOf[item]) writeBy[writer] = none;
+  }
+  readsOf = {firstInitial + problem.itemCount, static_cast<uint32_t>(seenBy.size()), [&](uint32_t i) { return seenBy[i]; }};
+}
+
+Replay replay(const Problem& problem, const Index& index, const Solution& order) {
+  Replay result;
+  std::vector<Node> lastWriter(problem.itemCount, initial);
+  for (Node node : order) {
+    for (uint32_t i : index.readsBy[node]) {
+      const Node seen = lastWriter[problem.reads[i].item];
+      if (seen != problem.reads[i].source) result.misreads.push_back({i, seen});
+    }
+    for (uint32_t i : index.openReadsBy[node]) {
+      const OpenRead& read = problem.openReads[i];
+      if (!problem.accepts(read, lastWriter[read.item])) result.openMisreads.push_back(i);
+    }
+    for (uint32_t i : index.writesBy[node]) lastWriter[problem.writes[i].item] = node;
+  }
+  return result;
 }
 
 }  // namespace serialab::order

@@ -13,7 +13,36 @@ struct Index {
   Groups<Node, uint32_t> openReadsBy;
   Groups<Node, uint32_t> writesBy;
   Groups<uint32_t, uint32_t> openReadsOf;
-  Groups<uint32_t, Node> writersOf;
 };
+
+/// Who reads which version. A version is the index of its write, or `firstInitial` plus its item.
+/// Open reads play no part.
+struct Versions {
+  explicit Versions(const Problem& problem);
+
+  uint32_t firstInitial;
+  Groups<uint32_t, uint32_t> writesOf;  ///< By item.
+  Groups<uint32_t, Node> writersOf;     ///< By item.
+  Groups<uint32_t, uint32_t> readsOf;   ///< By version.
+  std::vector<uint32_t> seenBy;         ///< For each read, its version.
+  /// For a read and a write of one item by one node, each other's index. Otherwise `none`.
+  std::vector<uint32_t> ownWrite;
+  std::vector<uint32_t> ownRead;
+};
+
+/// A read that sees another writer than its source when the nodes run in some order.
+struct Misread {
+  uint32_t read;
+  Node rival;
+};
+
+struct Replay {
+  std::vector<Misread> misreads;
+  std::vector<uint32_t> openMisreads;
+
+  size_t faults() const { return misreads.size() + openMisreads.size(); }
+};
+
+Replay replay(const Problem& problem, const Index& index, const Solution& order);
 
 }  // namespace serialab::order

@@ -1,16 +1,136 @@
+// A round works out which nodes reach which, and then takes each item's writers as a few chains:
+//
+//     a1 → a2 → a3        a2 reaches a reader of b1's version, so a2 precedes b1, and so do a2's readers.
+//          b1 → b2        That covers a1 and b2 too, so two chains are compared in one pass, as in a merge.
 #include "order/inference.hpp"
+
+#include <numeric>
 
 #include "graph/orders.hpp"
 
 namespace serialab::order {
 namespace {
 
-constexpr uint64_t workPerChain = 4;
 constexpr uint64_t workPerFact = 16;
+/// Comparing every two chains is quadratic, so of an item with more only the reads that are in trouble are looked at.
+constexpr size_t mostChainsCompared = 256;
+
+class Round {
+ public:
+  Round(const Problem& problem, const Versions& versions, const graph::Reachability& known, std::vector<Fact>& facts)
+      : problem_(problem),
+        versions_(versions),
+        known_(known),
+        facts_(facts),
+        firstNew_(facts.size()),
+        mostNew_(10'000 + 4 * problem.size()),
+        writeBy_(problem.nodeCount()) {}
+
+  /// A round that has found this much ends early: what it found may be all that is needed.
+  bool isFull() const { return facts_.size() - firstNew_ > mostNew_; }
+  uint64_t takeWork() { return std::exchange(work_, 0); }
+
+  void compare(uint32_t item, std::span<const Rivals::Chain> chains) {
+    for (uint32_t write : versions_.writesOf[item]) writeBy_[problem_.writes[write].writer] = write;
+    for (const Rivals::Chain& chain : chains) {
+      follow(versions_.firstInitial + item, chain[0]);
+      for (size_t i = 1; i < chain.size(); ++i) follow(writeBy_[chain[i - 1]], chain[i]);
+      for (const Rivals::Chain& other : chains) {
+        if (&other != &chain && !isFull()) merge(other, chain);
+      }
+    }
+  }
+
+  void mend(Misread misread) {
+    const auto [reader, item, source] = problem_.reads[misread.read];
+    if (source == initial || known_.reaches(source, misread.rival)) {
+      add({reader, misread.rival}, Fact::Rule::ReaderFirst, misread.read);
+    } else if (known_.reaches(misread.rival, reader)) {
+      precede(misread.rival, misread.read);
+    }
+  }
+
+ private:
+  void add(Arc arc, Fact::Rule rule, uint32_t read) {
+    facts_.push_back({arc, rule, read});
+    work_ += workPerFact;
+  }
+
+  /// A read of the version by a node that the rival reaches, or `none`.
+  uint32_t readAfter(Node rival, uint32_t version) {
+    work_ += 2 + versions_.readsOf[version].size();
+    for (uint32_t read : versions_.readsOf[version]) {
+      if (known_.reaches(rival, problem_.reads[read].reader)) return read;
+    }
+    return none;
+  }
+
+  /// Puts each writer of the chain after the last rival that must precede it.
+  void merge(Rivals::Chain rivals, Rivals::Chain chain) {
+    size_t count = 0;
+    for (Node writer : chain) {
+      const size_t before = count;
+      uint32_t cause = none;
+      for (; count < rivals.size(); ++count) {
+        if (known_.reaches(rivals[count], writer)) continue;
+        const uint32_t read = readAfter(rivals[count], writeBy_[writer]);
+        if (read == none) break;
+        cause = read;
+      }
+      work_ += 1 + count - before;
+      if (count == before) continue;
+      const Node rival = rivals[count - 1];
+      if (cause != none && known_.reaches(writer, rival)) {
+        add({problem_.reads[cause].reader, rival}, Fact::Rule::ReaderFirst, cause);
+      } else {
+        follow(writeBy_[rival], cause == none ? writer : precede(rival, cause));
+      }
+      if (count == rivals.size() || isFull()) return;
+    }
+  }
+
+  /// The rival precedes the reader, so it precedes the source, and the source's source if that read the item too.
+  /// Returns the earliest of these.
+  Node precede(Node rival, uint32_t read) {
+    while (true) {
+      const Node source = problem_.reads[read].source;
+      add({rival, source}, Fact::Rule::RivalFirst, read);
+      read = versions_.ownRead[versions_.seenBy[read]];
+      if (read == none) return source;
+      const Node earlier = problem_.reads[read].source;
+      const bool isOpen = earlier != initial && earlier != rival && !known_.reaches(rival, earlier);
+      if (!isOpen || known_.reaches(earlier, rival)) return source;
+    }
+  }
+
+  /// The rival follows the version, so it follows the readers, and their readers if they write the item too.
+  void follow(uint32_t version, Node rival) {
+    while (version != none && !isFull()) {
+      const std::span<const uint32_t> reads = versions_.readsOf[std::exchange(version, none)];
+      work_ += 2 + reads.size();
+      for (uint32_t read : reads) {
+        const Node reader = problem_.reads[read].reader;
+        if (reader == rival || known_.reaches(reader, rival)) continue;
+        add({reader, rival}, Fact::Rule::ReaderFirst, read);
+        if (versions_.ownWrite[read] != none && !known_.reaches(rival, reader)) version = versions_.ownWrite[read];
+      }
+    }
+  }
+
+  const Problem& problem_;
+  const Versions& versions_;
+  const graph::Reachability& known_;
+  std::vector<Fact>& facts_;
+  size_t firstNew_;
+  uint64_t mostNew_;
+  std::vector<uint32_t> writeBy_;  ///< For the writers of the item at hand.
+  uint64_t work_ = 0;
+};
 
 }  // namespace
 
 Inference::Inference(const Problem& problem, const Index& index) : problem_(problem), index_(index) {
+  facts_.reserve(problem.required.size() + problem.reads.size());
   for (uint32_t i = 0; i < problem.required.size(); ++i)
     facts_.push_back({problem.required[i], Fact::Rule::Required, i});
   for (uint32_t i = 0; i < problem.reads.size(); ++i) {
@@ -20,89 +140,77 @@ Inference::Inference(const Problem& problem, const Index& index) : problem_(prob
 }
 
 graph::Digraph Inference::graph() const {
-  std::vector<Arc> arcs;
-  arcs.reserve(facts_.size());
-  for (const Fact& fact : facts_) arcs.push_back(fact.arc);
+  std::vector<Arc> arcs(facts_.size());
+  std::ranges::transform(facts_, arcs.begin(), &Fact::arc);
   return {problem_.nodeCount(), std::move(arcs)};
 }
 
-Outcome Inference::saturate(Budget& budget) {
-  while (true) {
-    const graph::Digraph known = graph();
+graph::Digraph Inference::skeleton() const {
+  std::vector<Arc> arcs(reduction_.size() + facts_.size() - reducedFacts_);
+  std::ranges::transform(std::span(facts_).subspan(reducedFacts_), std::ranges::copy(reduction_, arcs.begin()).out, &Fact::arc);
+  return {problem_.nodeCount(), std::move(arcs)};
+}
+
+const Versions& Inference::versions() {
+  if (!versions_) versions_.emplace(problem_);
+  return *versions_;
+}
+
+void Inference::keepFirst(size_t count) {
+  facts_.resize(count);
+  reduction_.clear();
+  reducedFacts_ = 0;
+}
+
+Outcome Inference::saturate(Budget& budget, uint64_t few) {
+  const uint64_t mostFacts = 1'000'000 + 8 * problem_.size();
+  for (bool isLast = false;;) {
+    const graph::Digraph known = skeleton();
     std::optional<Solution> order = graph::topologicalOrder(known, problem_.priority);
     if (!order) return {Outcome::Kind::Cyclic};
-    const auto [misreads, openReadsHold] = replay(*order);
-    if (misreads.empty() && openReadsHold) return {Outcome::Kind::Solved, std::move(*order)};
+    const Replay faults = replay(problem_, index_, *order);
+    if (faults.faults() == 0) return {Outcome::Kind::Solved, std::move(*order)};
 
-    if (!budget.spend(4 * (known.size() + facts_.size()) + problem_.reads.size())) return {Outcome::Kind::OutOfBudget};
-    if (chains_.empty()) {
-      Budget fewPasses(8 * (known.size() + facts_.size()));
-      chains_ = graph::chainCover(known, fewPasses).chains;
+    if (!isLast) {
+      const size_t before = facts_.size();
+      const bool mayGoOn = budget.spend(4 * (known.size() + known.arcs().size()) + problem_.size()) && before < mostFacts;
+      if (!mayGoOn || !deriveRound(known, *order, faults, budget)) return {Outcome::Kind::OutOfBudget};
+      isLast = facts_.size() <= before + few;
+      if (facts_.size() > before) continue;
+      if (budget.exhausted()) return {Outcome::Kind::OutOfBudget};
     }
-    const auto reachability = graph::Reachability::of(known, *order, chains_, budget);
-    if (!reachability) return {Outcome::Kind::OutOfBudget};
-    Rivals rivals(index_.writersOf, problem_.itemCount, *order, *reachability);
-    deriveRound(misreads, *reachability, rivals, budget);
-    if (facts_.size() > known.arcs().size()) continue;
-    if (budget.exhausted()) return {Outcome::Kind::OutOfBudget};
-    return {Outcome::Kind::Stuck, {}, misreads.empty() ? std::nullopt : std::optional(misreads.front())};
+    const auto choice = std::ranges::find_if(faults.misreads, [&](Misread m) { return problem_.reads[m.read].source != initial; });
+    return {Outcome::Kind::Stuck, {}, choice == faults.misreads.end() ? std::nullopt : std::optional(*choice)};
   }
 }
 
-Inference::Replay Inference::replay(const Solution& order) const {
-  Replay result;
-  std::vector<Node> lastWriter(problem_.itemCount, initial);
-  for (Node node : order) {
-    for (uint32_t i : index_.readsBy[node]) {
-      const Node seen = lastWriter[problem_.reads[i].item];
-      if (seen != problem_.reads[i].source) result.misreads.push_back({i, seen});
-    }
-    for (uint32_t i : index_.openReadsBy[node]) {
-      const OpenRead& read = problem_.openReads[i];
-      result.openReadsHold &= std::ranges::binary_search(read.sources, lastWriter[read.item]);
-    }
-    for (uint32_t i : index_.writesBy[node]) lastWriter[problem_.writes[i].item] = node;
+bool Inference::deriveRound(const graph::Digraph& known, const Solution& order, const Replay& faults, Budget& budget) {
+  if (chains_.empty()) chains_ = graph::fewChains(known);
+  const auto reachability = graph::Reachability::of(known, order, chains_, budget);
+  if (!reachability) return false;
+  if (reducedFacts_ == 0) {
+    unsettled_.resize(problem_.itemCount);
+    std::iota(unsettled_.begin(), unsettled_.end(), 0);
   }
-  return result;
-}
+  reduction_ = reachability->reduction();
+  reducedFacts_ = facts_.size();
 
-// With many unordered writers a whole round is quadratic. So the reads that are in trouble go first, and a round that
-// has found something ends early: what it found may be all that is needed.
-void Inference::deriveRound(const std::vector<Misread>& misreads, const graph::Reachability& known, Rivals& rivals,
-                            Budget& budget) {
-  const size_t before = facts_.size();
-  const uint64_t enough = 10'000 + 64 * (problem_.reads.size() + problem_.writes.size());
-  uint64_t work = 0;
-  const auto visit = [&](uint32_t read) {
-    const uint64_t cost = derive(read, known, rivals);
-    work += cost;
-    return budget.spend(cost) && (work < enough || facts_.size() == before);
-  };
-  std::vector<bool> visited(problem_.reads.size());
-  for (Misread misread : misreads) {
-    visited[misread.read] = true;
-    if (!visit(misread.read)) return;
+  Rivals rivals(versions().writersOf, problem_.itemCount, order, *reachability);
+  Round round(problem_, versions(), *reachability, facts_);
+  std::vector<bool> isCompared(problem_.itemCount);
+  std::erase_if(unsettled_, [&](uint32_t item) {
+    if (round.isFull() || !budget.spend(round.takeWork() + 8 * versions().writersOf[item].size())) return false;
+    const std::span<const Rivals::Chain> chains = rivals.chainsOf(item);
+    if (chains.size() > mostChainsCompared) return false;
+    round.compare(item, chains);
+    isCompared[item] = true;
+    return chains.size() <= 1 && !round.isFull();
+  });
+  for (Misread misread : faults.misreads) {
+    if (!isCompared[problem_.reads[misread.read].item] && !round.isFull()) round.mend(misread);
   }
-  for (uint32_t read = 0; read < problem_.reads.size(); ++read) {
-    if (!visited[read] && !visit(read)) return;
-  }
-}
-
-uint64_t Inference::derive(uint32_t read, const graph::Reachability& known, Rivals& rivals) {
-  const auto [reader, item, source] = problem_.reads[read];
-  const size_t before = facts_.size();
-  const auto add = [&](Node from, Node to, Fact::Rule rule) {
-    if (from != to && !known.reaches(from, to)) facts_.push_back({{from, to}, rule, read});
-  };
-  const std::vector<Rivals::Chain>& chains = rivals.chainsOf(item);
-  for (const Rivals::Chain& chain : chains) {
-    const size_t first = source == initial ? 0 : rivals.firstAfter(chain, source);
-    if (first < chain.size()) add(reader, chain[first], Fact::Rule::ReaderFirst);
-    // A rival that is also after the source has just closed a cycle, and needs no second fact.
-    const size_t count = source == initial ? 0 : rivals.countBefore(chain, reader);
-    if (count > 0 && count <= first) add(chain[count - 1], source, Fact::Rule::RivalFirst);
-  }
-  return 1 + workPerChain * chains.size() + workPerFact * (facts_.size() - before);
+  budget.spend(round.takeWork());
+  return true;
 }
 
 }  // namespace serialab::order

@@ -5,12 +5,6 @@
 
 namespace serialab::order {
 
-/// A read that sees another writer than its source when the nodes run in some order.
-struct Misread {
-  uint32_t read;
-  Node rival;
-};
-
 struct Outcome {
   enum class Kind : uint8_t { Solved, Cyclic, Stuck, OutOfBudget };
   Kind kind;
@@ -25,29 +19,32 @@ class Inference {
  public:
   Inference(const Problem& problem, const Index& index);
 
-  /// Derives facts until their most likely order is a solution, they form a cycle, or nothing more follows.
-  Outcome saturate(Budget& budget);
+  /// Derives facts until their most likely order is a solution, they form a cycle, or a round finds no more than
+  /// `few` new ones.
+  Outcome saturate(Budget& budget, uint64_t few = 0);
 
   const std::vector<Fact>& facts() const { return facts_; }
   /// Its arcs are the facts, index for index.
   graph::Digraph graph() const;
+  /// It has the same paths as `graph`, and far fewer arcs.
+  graph::Digraph skeleton() const;
+  const Versions& versions();
   void assume(Fact fact) { facts_.push_back(fact); }
-  void keepFirst(size_t count) { facts_.resize(count); }
+  void keepFirst(size_t count);
 
  private:
-  struct Replay {
-    std::vector<Misread> misreads;
-    bool openReadsHold = true;
-  };
-
-  Replay replay(const Solution& order) const;
-  void deriveRound(const std::vector<Misread>& misreads, const graph::Reachability& known, Rivals& rivals,
-                   Budget& budget);
-  uint64_t derive(uint32_t read, const graph::Reachability& known, Rivals& rivals);
+  /// False if the reachability is too much to work out.
+  bool deriveRound(const graph::Digraph& known, const Solution& order, const Replay& faults, Budget& budget);
 
   const Problem& problem_;
   const Index& index_;
+  std::optional<Versions> versions_;
   std::vector<Fact> facts_;
+  /// The transitive reduction of the first `reducedFacts_` facts.
+  std::vector<Arc> reduction_;
+  size_t reducedFacts_ = 0;
+  /// The items about which there may be more to learn.
+  std::vector<uint32_t> unsettled_;
   /// Made from facts that are never taken back, so they stay chains.
   std::vector<std::vector<Node>> chains_;
 };

@@ -2,6 +2,8 @@
 
 // The one question behind view serializability, the CV-rules and snapshot isolation: is there an order of the nodes,
 // with every required arc forward, in which each read's source is the last writer of its item before the reader?
+#include <algorithm>
+
 #include "graph/budget.hpp"
 #include "graph/digraph.hpp"
 #include "model/evidence.hpp"
@@ -24,7 +26,7 @@ struct Read {
 struct OpenRead {
   Node reader;
   uint32_t item;
-  std::vector<Node> sources;  ///< Sorted.
+  uint32_t sourceSet;
 };
 
 struct Write {
@@ -40,9 +42,14 @@ struct Problem {
   std::vector<Arc> required;
   std::vector<Read> reads;
   std::vector<OpenRead> openReads;
+  std::vector<std::vector<Node>> sourceSets;  ///< Each is sorted.
   std::vector<Write> writes;  ///< No two are equal.
 
   uint32_t nodeCount() const { return priority.size(); }
+  uint64_t size() const { return priority.size() + required.size() + reads.size() + openReads.size() + writes.size(); }
+  bool accepts(const OpenRead& read, Node writer) const {
+    return std::ranges::binary_search(sourceSets[read.sourceSet], writer);
+  }
 };
 
 /// An arc that every solution has.

@@ -12,20 +12,31 @@ constexpr size_t chainsTried = 32;
 
 Rivals::Rivals(const Groups<uint32_t, graph::Node>& writers, uint32_t itemCount, std::span<const graph::Node> order,
                const graph::Reachability& reachability)
-    : writers_(writers), reachability_(reachability), rank_(graph::ranksOf(order)), chains_(itemCount) {}
+    : writers_(writers), reachability_(reachability), rank_(graph::ranksOf(order)), chainsOf_(itemCount) {
+  nodes_.reserve(writers.size());
+  chains_.reserve(writers.size());
+}
 
-const std::vector<Rivals::Chain>& Rivals::chainsOf(uint32_t item) {
-  std::vector<Chain>& chains = chains_[item];
-  if (!chains.empty()) return chains;
-  Chain writers(writers_[item].begin(), writers_[item].end());
-  std::ranges::sort(writers, {}, [&](graph::Node node) { return rank_[node]; });
-  for (graph::Node writer : writers) {
-    const auto recent = std::span(chains).last(std::min(chains.size(), chainsTried));
-    const auto fit =
-        std::ranges::find_if(recent, [&](const Chain& c) { return reachability_.reaches(c.back(), writer); });
-    (fit != recent.end() ? *fit : chains.emplace_back()).push_back(writer);
+std::span<const Rivals::Chain> Rivals::chainsOf(uint32_t item) {
+  if (!chainsOf_[item].empty()) return chainsOf_[item];
+  nodes_.insert(nodes_.end(), writers_[item].begin(), writers_[item].end());
+  std::span<graph::Node> place = std::span(nodes_).last(writers_[item].size());
+  std::ranges::sort(place, {}, [&](graph::Node node) { return rank_[node]; });
+  size_t count = 0;
+  for (graph::Node writer : place) {
+    size_t fit = count - std::min(count, chainsTried);
+    while (fit < count && !reachability_.reaches(building_[fit].back(), writer)) ++fit;
+    if (fit == building_.size()) building_.emplace_back();
+    building_[fit].push_back(writer);
+    count = std::max(count, fit + 1);
   }
-  return chains;
+  for (std::vector<graph::Node>& chain : std::span(building_).first(count)) {
+    for (size_t i = 0; i < chain.size(); ++i) place[i] = chain[i];
+    chains_.emplace_back(place.first(chain.size()));
+    place = place.subspan(chain.size());
+    chain.clear();
+  }
+  return chainsOf_[item] = std::span(chains_).last(count);
 }
 
 }  // namespace serialab::order

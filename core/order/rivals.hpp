@@ -11,13 +11,13 @@ namespace serialab::order {
 /// those that follow it are its end, so a read needs a binary search a chain, not a test a writer.
 class Rivals {
  public:
-  using Chain = std::vector<graph::Node>;
+  using Chain = std::span<const graph::Node>;
 
   /// `order` is topological. The other arguments must outlive this.
   Rivals(const Groups<uint32_t, graph::Node>& writers, uint32_t itemCount, std::span<const graph::Node> order,
          const graph::Reachability& reachability);
 
-  const std::vector<Chain>& chainsOf(uint32_t item);
+  std::span<const Chain> chainsOf(uint32_t item);
 
   /// How many of the chain's writers precede the node.
   size_t countBefore(const Chain& chain, graph::Node node) const {
@@ -35,7 +35,11 @@ class Rivals {
   const Groups<uint32_t, graph::Node>& writers_;
   const graph::Reachability& reachability_;
   std::vector<uint32_t> rank_;
-  std::vector<std::vector<Chain>> chains_;
+  std::vector<std::span<const Chain>> chainsOf_;
+  /// These two never outgrow what is reserved for them, so spans into them last.
+  std::vector<graph::Node> nodes_;
+  std::vector<Chain> chains_;
+  std::vector<std::vector<graph::Node>> building_;
 };
 
 }  // namespace serialab::order

@@ -115,6 +115,8 @@ std::string_view idOf(AnomalyKind kind) { return table[indexOf(kind)].id; }
 
 std::string_view nameOf(AnomalyKind kind) { return table[indexOf(kind)].name; }
 
+bool isAllowedBy(AnomalyKind kind, Property level) { return table[indexOf(kind)].allowedUpTo >= level; }
+
 bool isHazard(AnomalyKind kind) { return kind <= AnomalyKind::Phantom; }
 
 Json anomalyJson(const Words& words, const check::Anomaly& anomaly) {

@@ -8,6 +8,7 @@ namespace serialab::report {
 Json anomalyJson(const Words& words, const check::Anomaly& anomaly);
 std::string_view idOf(check::AnomalyKind kind);
 std::string_view nameOf(check::AnomalyKind kind);
+bool isAllowedBy(check::AnomalyKind kind, Property level);
 /// A hazard can occur in a serializable schedule.
 bool isHazard(check::AnomalyKind kind);
 

@@ -66,11 +66,12 @@ struct Describe {
   Property property;
   bool placed;
   Json& json;
+  bool listsOrder = true;
 
   Explanation operator()(const SerialOrder& order) const {
     const std::vector<TxnId> txns = order.txns();
     json["evidence"] = "order";
-    json["order"] = words.names(txns);
+    if (listsOrder) json["order"] = words.names(txns);
     if (txns.empty()) return {"No transaction commits, so there is nothing to order."};
     if (txns.size() == 1) return {words.say("Only {} counts, so there is nothing to order.", txns.front())};
     Explanation result{words.say(orderPattern(property), words.sequence(txns))};
@@ -120,6 +121,12 @@ struct Describe {
 
   Explanation operator()(const Exhausted& search) const {
     json["evidence"] = "exhausted-search";
+    if (search.chains == 0) {
+      return {
+          words.say("An exhaustive search found no order that explains the reads. It learned from {} dead end{}; "
+                    "there is no shorter proof to show.",
+                    search.conflicts, search.conflicts == 1 ? "" : "s")};
+    }
     return {
         words.say("An exhaustive search found no order that explains the reads. It visited {} state{} over {} chain{}; "
                   "there is no shorter proof to show.",
@@ -164,7 +171,10 @@ Explanation explainDepends(const Words& words, Property property, const Finding&
   return result;
 }
 
-Explanation explainInapplicable(const Words& words) {
+Explanation explainInapplicable(const Words& words, Property property) {
+  if (isLevel(property)) return {"This needs to know when transactions begin and end, which the file does not say."};
+  if (words.schedule.history.recording)
+    return {"This needs the order in which the database took the steps, which a recorded history does not show."};
   const StepId read = words.schedule.staleRead;
   const StepId source = words.schedule[read].source;
   return {.reason = words.say("This is defined for schedules with one version of each item. Here {} sees {}, which is "
@@ -186,14 +196,14 @@ std::string leadIn(const Words& words, Property property, const Finding& finding
 
 }  // namespace
 
-Json findingJson(const Words& words, Property property, const Finding& finding) {
+Json findingJson(const Words& words, Property property, const Finding& finding, bool listsOrder) {
   Json json{{"verdict", nameOf(finding.verdict)}, {"evidence", "none"}, {"proof", Json::array()}};
   const bool placed = !words.schedule.hasOpenEnds();
   const Explanation explanation =
       finding.verdict == Verdict::Depends ? explainDepends(words, property, finding, json)
       : finding.verdict == Verdict::NotApplicable
-          ? explainInapplicable(words)
-          : std::visit(Describe{words, finding.basis.value_or(property), placed, json}, finding.evidence);
+          ? explainInapplicable(words, property)
+          : std::visit(Describe{words, finding.basis.value_or(property), placed, json, listsOrder}, finding.evidence);
   json["reason"] = leadIn(words, property, finding) + explanation.reason;
   json["steps"] = words.positions(explanation.steps);
   for (const Sentence& line : explanation.proof) {

@@ -18,14 +18,13 @@ uint32_t utf16Units(std::string_view bytes) {
 
 }  // namespace
 
-Locator::Locator(std::string_view text) : text_(text), unitsBeforeBlock_{0} {
-  for (size_t at = 0; at < text.size(); at += blockSize) {
-    unitsBeforeBlock_.push_back(unitsBeforeBlock_.back() + utf16Units(text.substr(at, blockSize)));
-  }
-}
+Locator::Locator(std::string_view text) : text_(text), unitsBeforeBlock_{0} {}
 
 uint32_t Locator::offset(uint32_t byte) const {
   const size_t end = std::min<size_t>(byte, text_.size());
+  for (size_t at = (unitsBeforeBlock_.size() - 1) * blockSize; at + blockSize <= end; at += blockSize) {
+    unitsBeforeBlock_.push_back(unitsBeforeBlock_.back() + utf16Units(text_.substr(at, blockSize)));
+  }
   return unitsBeforeBlock_[end / blockSize] + utf16Units(text_.substr(end - end % blockSize, end % blockSize));
 }
 

@@ -21,7 +21,8 @@ class Locator {
   Json diagnostic(const char* severity, const std::string& message, Span span) const;
 
   std::string_view text_;
-  std::vector<uint32_t> unitsBeforeBlock_;
+  /// Only as far as has been asked for, since a recorded history is long and seldom needs it.
+  mutable std::vector<uint32_t> unitsBeforeBlock_;
 };
 
 }  // namespace serialab::report

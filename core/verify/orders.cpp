@@ -16,13 +16,14 @@ class OrderCheck {
       : view_(view),
         subject_(view.subject),
         moments_(order.moments),
+        chosen_(order.sources),
         begin_(subject_.history.txnCount(), none),
         commit_(subject_.history.txnCount(), none) {}
 
   bool runWithoutSessions() { return placesEveryoneOnce() && replays(); }
 
   Opinion run() {
-    if (!placesEveryoneOnce() || (isLevel(view_.property) && !keepsSessions())) return Opinion::Rejected;
+    if (!placesEveryoneOnce() || (isLevel(view_.property) && !(keepsSessions() && keepsLists()))) return Opinion::Rejected;
     switch (view_.property) {
       case Csr:
         return opinionOf(keepsConflicts(true));
@@ -75,6 +76,18 @@ class OrderCheck {
     return true;
   }
 
+  bool keepsLists() const {
+    if (!subject_.history.recording || subject_.history.recording->listPlace.empty()) return true;
+    IdVector<ItemId, uint32_t> lastPlace(subject_.history.itemCount());
+    for (auto [txn, snapshot] : moments_) {
+      for (StepId id : subject_.stepsBy[txn]) {
+        const uint32_t place = subject_.listPlace(id);
+        if (!snapshot && place != 0 && std::exchange(lastPlace[subject_[id].item], place) > place) return false;
+      }
+    }
+    return true;
+  }
+
   /// All of them, or only those of a read with a later write.
   bool keepsConflicts(bool all) const {
     for (ItemId item : subject_.history.names.items.ids()) {
@@ -102,7 +115,7 @@ class OrderCheck {
   bool isRight(StepId read, StepId seen) const {
     if (view_.property == Mvsr) return seen == noStep || seen < read;
     if (view_.comparesWriters()) return subject_.txnOf(seen) == subject_.txnOf(view_.source[read]);
-    return seen == view_.source[read];
+    return seen == view_.source[read] || subject_.maySee(read, seen);
   }
 
   bool replays() const {
@@ -134,6 +147,11 @@ class OrderCheck {
 
   /// The axioms of the three weak levels: no writer that the reader must see lies after the source.
   Opinion seesWhatItMust() {
+    source_ = view_.source;
+    for (auto [read, write] : chosen_) {
+      if (!subject_.exists(read) || (write != noStep && !subject_.exists(write)) || !subject_.maySee(read, write)) return Opinion::Rejected;
+      source_[read] = write;
+    }
     Groups<ItemId, TxnId>::Entries entries;
     for (Moment moment : moments_) {
       for (StepId id : subject_.stepsBy[moment.txn]) {
@@ -144,7 +162,8 @@ class OrderCheck {
     const auto placeOf = [&](TxnId txn) { return txn == noTxn ? -1 : int64_t{commit_[txn]}; };
     for (StepId id : subject_.history.steps.ids()) {
       if (!view_.mustKeep(id)) continue;
-      const Step& read = subject_[id];
+      Step read = subject_[id];
+      read.source = source_[id];
       if (subject_.ownWriteBefore(id) != noStep) {
         if (read.source != subject_.ownWriteBefore(id)) return Opinion::Rejected;
         continue;
@@ -175,7 +194,7 @@ class OrderCheck {
         if (mayLeadToRival && std::exchange(visitedBy_[txn], search_) != search_) seen.push_back(txn);
       };
       for (StepId id : subject_.stepsBy[reader]) {
-        if (view_.property != ReadCommitted || id < read) observe(subject_.txnOf(subject_[id].source));
+        if (view_.property != ReadCommitted || id < read) observe(subject_.txnOf(source_[id]));
       }
       if (view_.property == Causal) observe(subject_.sessionPredecessor(reader));
       work_ += 1 + subject_.stepsBy[reader].size();
@@ -186,6 +205,8 @@ class OrderCheck {
   const View& view_;
   const Subject& subject_;
   const std::vector<Moment>& moments_;
+  const std::vector<StepPair>& chosen_;
+  IdVector<StepId, StepId> source_;  ///< For the weak levels.
   IdVector<TxnId, uint32_t> begin_;
   IdVector<TxnId, uint32_t> commit_;
   IdVector<TxnId, uint32_t> visitedBy_;

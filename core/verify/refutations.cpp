@@ -66,7 +66,7 @@ class ProofCheck {
   bool isExternalRead(const Precedence& fact) const {
     if (view_.property == Mvsr) return fact.source == noStep && canOnlyReadInitial(fact.step);
     return keepsSources(view_.property) && view_.mustKeep(fact.step) && fact.source == view_.source[fact.step] &&
-           subject_.ownWriteBefore(fact.step) == noStep && (fact.source == noStep || view_.has(fact.source));
+           subject_.history.sourceSetOf(fact.step) == none && subject_.ownWriteBefore(fact.step) == noStep && (fact.source == noStep || view_.has(fact.source));
   }
 
   bool isOtherWrite(const Precedence& fact) const {
@@ -129,6 +129,9 @@ class ProofCheck {
         return (property == Vsr || property == Fsr) && isOtherWrite(fact) && subject_[fact.step].isWrite() &&
                view_.finalWrite[subject_[fact.step].item] == fact.other &&
                joins(commitOf(fact.step), commitOf(fact.other));
+      case Cause::ListOrder:
+        return isLevel(property) && isOtherWrite(fact) && subject_.listPlace(fact.step) != 0 &&
+               subject_.listPlace(fact.step) < subject_.listPlace(fact.other) && joins(commitOf(fact.step), commitOf(fact.other));
       case Cause::Session:
         return isLevel(property) && endsThenBegins && subject_.inSessionOrder(first, second);
       case Cause::RealTime:

@@ -12,14 +12,10 @@ Subject::Subject(const History& history, const Conventions& conventions)
       ownWrite_(history.steps.size(), noStep),
       rewritten_(history.steps.size()),
       sessionPlace_(history.txnCount(), {none, 0}) {
-  Groups<TxnId, StepId>::Entries byTxn;
-  Groups<ItemId, StepId>::Entries byItem;
-  for (StepId id : history.steps.ids()) {
-    byTxn.emplace_back(history.steps[id].txn, id);
-    if (!history.steps[id].isEnd()) byItem.emplace_back(history.steps[id].item, id);
-  }
-  stepsBy = {history.txnCount(), byTxn};
-  stepsOn = {history.itemCount(), byItem};
+  const uint32_t count = history.steps.size();
+  stepsBy = {history.txnCount(), count, [&](uint32_t i) { return history.steps[StepId{i}].txn; }};
+  // Only the classes need this, and they do not apply to a recording.
+  if (!history.recording) stepsOn = {history.itemCount(), count, [&](uint32_t i) { return history.steps[StepId{i}].item; }};
 
   IdVector<ItemId, StepId> written(history.itemCount(), noStep);
   for (TxnId txn : history.txns()) {
@@ -49,6 +45,15 @@ bool Subject::conflict(StepId first, StepId second) const {
   const Step& a = history.steps[first];
   const Step& b = history.steps[second];
   return a.txn != b.txn && a.item == b.item && (a.isWrite() || b.isWrite());
+}
+
+bool Subject::maySee(StepId read, StepId write) const {
+  const uint32_t set = history.sourceSetOf(read);
+  return set != none && txnOf(write) != txnOf(read) && std::ranges::binary_search(history.recording->sourceSets[set], write);
+}
+
+uint32_t Subject::listPlace(StepId id) const {
+  return history.recording && !history.recording->listPlace.empty() ? history.recording->listPlace[id] : 0;
 }
 
 bool Subject::inSessionOrder(TxnId before, TxnId after) const {

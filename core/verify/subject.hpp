@@ -23,6 +23,9 @@ class Subject {
   bool isLastWrite(StepId id) const { return (*this)[id].isWrite() && !rewritten_[id]; }
   /// The latest earlier write of the step's item by its own transaction, or noStep.
   StepId ownWriteBefore(StepId id) const { return ownWrite_[id]; }
+  /// Whether the read has a choice of sources, and this is one.
+  bool maySee(StepId read, StepId write) const;
+  uint32_t listPlace(StepId id) const;
   bool inSessionOrder(TxnId before, TxnId after) const;
   /// The last one before it in its session that has steps and does not abort, or noTxn.
   TxnId sessionPredecessor(TxnId txn) const;

@@ -17,7 +17,9 @@ import type {
 import type { CompareReport, RunReport, SqlReport } from './results/run.js';
 import type { Listing, Move, Outline } from './results/text.js';
 
+export * from './formats.js';
 export * from './link.js';
+export * from './recorded.js';
 export type * from './results/catalog.js';
 export type * from './results/check.js';
 export type * from './results/common.js';
@@ -41,7 +43,7 @@ export interface CheckOptions extends WithProgress {
 
 /** Every call is synchronous and returns plain data, with nothing to free. */
 export interface Lab {
-  /** The verdicts on a schedule, each with its reason. `only` lists the properties to compute. */
+  /** The verdicts on a schedule or a recorded history, each with its reason. `only` lists the properties to compute. */
   check(text: Input, options?: CheckOptions): Result<CheckReport>;
   /** Runs a schedule under a protocol, which overrides a `protocol` line in the text. */
   run(text: Input, options?: { protocol?: string }): Result<RunReport>;

@@ -127,6 +127,8 @@ TEST_CASE("chain covers are smallest, and reachability is exact") {
         if (distance[a][b] == 1 && std::ranges::none_of(order, between)) covering.push_back({a, b});
       }
     }
-    REQUIRE((transitiveReduction(graph, order, reachability) == covering));
+    std::vector<Arc> reduction = reachability.reduction();
+    std::ranges::sort(reduction);
+    REQUIRE((reduction == covering));
   }
 }

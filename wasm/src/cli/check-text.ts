@@ -1,4 +1,5 @@
 import type { Catalog, Certificate, CheckReport, Property, ScheduleReport, Verdict } from '../index.js';
+import { recordedLines } from './recorded-text.js';
 import { heading, indented, styled, table, verdictMark, verdictStyle, verdictWidth, wrap } from './terminal.js';
 
 const longestEcho = 2000;
@@ -66,17 +67,16 @@ export function anomalyLines({ anomalies = [], anomaliesComplete }: ScheduleRepo
   ];
 }
 
-function scheduleLines(report: ScheduleReport, catalog: Catalog, withProofs: boolean): string[] {
+function scheduleLines(report: CheckReport, catalog: Catalog, withProofs: boolean): string[] {
   const { label, title, normalized = '', width, lockRules = [], puzzles, certificate } = report;
   const name = [label, title].filter(Boolean).join(': ');
+  const echo =
+    normalized && normalized.length <= longestEcho
+      ? normalized
+      : `${report.stepCount} steps, ${report.transactionCount} transactions`;
   return [
     ...(name ? [styled('bold', name)] : []),
-    styled(
-      'dim',
-      normalized && normalized.length <= longestEcho
-        ? normalized
-        : `${report.stepCount} steps, ${report.transactionCount} transactions`,
-    ),
+    ...(report.recorded ? recordedLines(report, report.recorded) : [styled('dim', echo)]),
     ...(report.headline ? ['', ...headlineLines(report)] : []),
     ...propertyLines(report, catalog, withProofs),
     ...section(

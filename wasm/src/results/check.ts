@@ -222,7 +222,40 @@ export interface ScheduleComparison {
   equivalences: { id: 'conflict' | 'view' | 'final-state'; name: string; verdict: Verdict; reason: string }[];
 }
 
+export type RecordedFormat = 'plume' | 'jepsen-edn' | 'jepsen-json';
+
+/** The part of a recorded history that its violations come down to. */
+export interface Core {
+  /** A level that it violates. It violates every stronger one too. */
+  level: PropertyId;
+  anomaly: Anomaly;
+  /** Whether it is known that no transaction and no step can be left out. */
+  minimal: boolean;
+  transactionCount: number;
+  /** The steps that matter, as the file has them. Empty if there are too many to read. */
+  transactions: { name: TxnName; aborted: boolean; steps: { line: number; text: string }[] }[];
+  /** A schedule that violates the same level, if the core is small. */
+  schedule?: string;
+  /** A history of its own, unless it is a read that no write explains. */
+  file?: { extension: 'txt' | 'edn'; text: string };
+}
+
+export interface Recorded {
+  format: RecordedFormat;
+  sessions: number;
+  /** Besides the report's `transactionCount`: those that failed, and those of unknown outcome that nobody read. */
+  aborted: number;
+  dropped: number;
+  /** The orders that were used: the first at every level, the second for `strict-serializable` alone. */
+  sessionOrder: boolean;
+  realTimeOrder: boolean;
+  /** Present if a level is violated. */
+  core?: Core;
+}
+
 export interface CheckReport extends ScheduleReport {
+  /** For a recorded history. Its `steps` and `transactions` are then empty, and its `anomalies` are the core's. */
+  recorded?: Recorded;
   /** Where the text has several labelled schedules: those after the first, and each pair compared. */
   otherSchedules?: ScheduleReport[];
   comparisons?: ScheduleComparison[];

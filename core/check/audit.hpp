@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "check/excerpt.hpp"
+#include "check/schedule.hpp"
+
+namespace serialab::check {
+
+/// The part of a recorded history that a violation comes down to.
+struct Core {
+  Excerpt excerpt;
+  Property level;
+  /// That the excerpt violates the level.
+  Finding finding;
+  /// Whether it is known that no transaction and no step can be left out.
+  bool isMinimal = false;
+};
+
+/// The isolation levels of a recorded history.
+struct Audit {
+  /// The evidence for `holds` is about the whole history. That for `violated` is about the core.
+  std::array<std::optional<Finding>, propertyCount> findings;
+  /// It violates the weakest of the wanted levels that are violated.
+  std::optional<Core> core;
+};
+
+/// Called as the search for a level's order begins, and as shrinking does.
+using AuditProgress = std::function<void(Property level, bool isShrinking)>;
+
+Audit audit(const Schedule& recorded, std::span<const Property> wanted, const AuditProgress& progress = {});
+
+/// One level of a recorded history, from its definition alone.
+Finding judgeLevel(const Schedule& recorded, Property level, Budget& budget);
+
+/// `finding` shows that the history violates the level.
+Core shrink(const History& recorded, Property level, const Finding& finding);
+
+}  // namespace serialab::check

@@ -1,0 +1,114 @@
+#include "check/retell.hpp"
+
+#include <algorithm>
+
+#include "check/precedences.hpp"
+#include "graph/orders.hpp"
+
+namespace serialab::check {
+namespace {
+
+using graph::Arc;
+
+uint32_t placeOf(const History& history, StepId id) {
+  return history.recording->listPlace.empty() ? 0 : history.recording->listPlace[id];
+}
+
+/// Without real time, whole transactions follow what is known of their order.
+std::vector<uint32_t> stepPriority(const Schedule& schedule) {
+  if (schedule.history.recording->timed) return {};
+  Precedences known = sessionOrder(schedule, schedule.survivors);
+  for (StepId id : schedule.steps()) addConflict(schedule, schedule[id].source, id, known);
+  const std::vector<uint32_t> ofTxn = likelyPriority(schedule, known);
+  std::vector<uint32_t> priority;
+  for (const Step& step : schedule.history.steps) priority.push_back(ofTxn[indexOf(step.txn)]);
+  return priority;
+}
+
+/// What the reads and the lists say of the order of the steps. It may have cycles.
+std::vector<Arc> dataFlow(const Schedule& schedule) {
+  std::vector<Arc> arcs;
+  for (StepId id : schedule.steps()) {
+    const StepId source = schedule[id].source;
+    if (source == noStep) continue;
+    arcs.push_back({indexOf(source), indexOf(id)});
+    for (StepId later : schedule.stepsBy[schedule[source].txn]) {
+      const bool replaces = schedule[later].isWrite() && schedule.own[later].earlierWrite == source;
+      if (replaces || schedule[later].kind == StepKind::Abort) arcs.push_back({indexOf(id), indexOf(later)});
+    }
+  }
+  for (const Precedence& pair : listOrder(schedule, schedule.survivors))
+    arcs.push_back({indexOf(pair.step), indexOf(pair.other)});
+  return arcs;
+}
+
+/// No verdict depends on where a write stands among its transaction's steps on other items.
+std::vector<Arc> withOwnOrder(const Schedule& schedule, std::vector<Arc> arcs, bool mayMoveWrites) {
+  for (StepId id : schedule.steps()) {
+    const Step& step = schedule[id];
+    for (StepId earlier : IdRange<StepId>{indexOf(id)}) {
+      const Step& other = schedule[earlier];
+      const bool isBound =
+          !mayMoveWrites || step.isEnd() || step.item == other.item || (step.isRead() && other.isRead());
+      const bool hadEnded = schedule.history.recording->timed && other.kind == StepKind::Commit && !step.isEnd() &&
+                            !schedule.aborts(step.txn);
+      if (other.txn == step.txn ? isBound : hadEnded) arcs.push_back({indexOf(earlier), indexOf(id)});
+    }
+  }
+  return arcs;
+}
+
+std::vector<graph::Node> stepOrder(const Schedule& schedule) {
+  const uint32_t size = schedule.history.steps.size();
+  const std::vector<uint32_t> priority = stepPriority(schedule);
+  const std::vector<Arc> flow = dataFlow(schedule);
+  if (auto order = graph::topologicalOrder({size, withOwnOrder(schedule, flow, false)}, priority)) return *order;
+  // Every cycle has an arc of the data flow, and those come first.
+  for (std::vector<Arc> arcs = withOwnOrder(schedule, flow, true);;) {
+    const graph::Digraph graph(size, arcs);
+    if (auto order = graph::topologicalOrder(graph, priority)) return *order;
+    Budget any(0);
+    arcs.erase(arcs.begin() + std::ranges::min(graph::shortestCycle(graph, any)));
+  }
+}
+
+/// For each append, the one before it in its list. Those that nobody read are taken in the given order.
+IdVector<StepId, StepId> previousAppends(const History& history, std::vector<graph::Node> order) {
+  std::ranges::stable_sort(order, {}, [&](graph::Node node) { return placeOf(history, StepId{node}); });
+  IdVector<StepId, StepId> previous(order.size(), noStep);
+  IdVector<ItemId, StepId> latest(history.itemCount(), noStep);
+  for (graph::Node node : order) {
+    const StepId id{node};
+    if (placeOf(history, id) != 0) previous[id] = std::exchange(latest[history.steps[id].item], id);
+  }
+  return previous;
+}
+
+}  // namespace
+
+History retell(const History& recorded, Appends appends) {
+  const Schedule schedule(recorded, {});
+  const std::vector<graph::Node> order = stepOrder(schedule);
+  const IdVector<StepId, StepId> previous = previousAppends(recorded, order);
+  History told{.names = recorded.names, .sessions = recorded.sessions, .versionsNamed = true};
+  IdVector<StepId, StepId> newStep(order.size());
+  std::vector<uint32_t> stepsLeft;
+  for (TxnId txn : recorded.txns()) stepsLeft.push_back(schedule.stepsBy[txn].size());
+  for (graph::Node node : order) {
+    const Step& step = schedule[StepId{node}];
+    const StepId before = previous[StepId{node}];
+    if (appends == Appends::ReadFirst && before != noStep && schedule[before].txn != step.txn) {
+      told.steps.push_back({StepKind::Read, step.txn, step.item, before, step.position});
+    }
+    newStep[StepId{node}] = told.steps.add(step);
+    if (--stepsLeft[indexOf(step.txn)] == 0 && !step.isEnd() && !recorded.recording->timed) {
+      told.steps.push_back({StepKind::Commit, step.txn});
+    }
+  }
+  for (Step& step : told.steps) {
+    if (step.source != noStep) step.source = newStep[step.source];
+  }
+  return told;
+}
+
+}  // namespace serialab::check

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "import/log.hpp"
+
+namespace serialab::import {
+
+/// Numbers atoms in the order in which they first appear.
+class Numbering {
+ public:
+  uint32_t size() const { return size_; }
+
+  uint32_t of(Atom atom) {
+    const auto code = static_cast<uint64_t>(atom);
+    uint32_t& number = code < small_.size() ? small_[code] : slotOf(code);
+    if (number == none) number = size_++;
+    return number;
+  }
+
+ private:
+  uint32_t& slotOf(uint64_t code);
+
+  std::vector<uint32_t> small_;
+  ankerl::unordered_dense::map<uint64_t, uint32_t> large_;
+  uint32_t size_ = 0;
+};
+
+struct AbortedWrite {
+  ItemId item;
+  Atom value;
+  uint32_t position;
+  std::optional<uint64_t> txnNumber;
+};
+
+/// What the reads of a list show.
+struct List {
+  std::vector<Atom> longest;
+  uint32_t longestAt = 0;
+};
+
+/// A log whose reads have values but no sources yet. Each transaction's reads and writes are next to each other.
+/// The value of a read of a list is its length, and such reads precede their transaction's appends.
+struct Draft {
+  ItemId itemOf(Atom key) {
+    const uint32_t item = keys.of(key);
+    if (item == log.history.itemCount()) log.history.names.items.push_back({log.atoms.text(key)});
+    return ItemId{item};
+  }
+
+  void add(Step step, Atom value) {
+    log.history.steps.push_back(step);
+    log.values.push_back(value);
+  }
+
+  Log log;
+  Atom initialValue = nil;
+  Numbering keys;
+  std::vector<AbortedWrite> abortedWrites;
+  /// Those that may or may not have committed. They have only writes, and no end.
+  std::vector<TxnId> uncertain;
+  ankerl::unordered_dense::map<ItemId, List> lists;
+};
+
+/// A message, and the byte that it is about.
+[[noreturn]] void refuse(size_t at, std::string message);
+/// Where the content begins, after any byte-order mark.
+size_t startOf(std::string_view text);
+void requireFewSteps(size_t count, size_t at);
+
+void readPlume(std::string_view text, Draft& draft);
+void readJepsen(std::string_view text, Draft& draft);
+/// Gives each read its source.
+void link(Draft& draft);
+
+}  // namespace serialab::import

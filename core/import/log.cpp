@@ -1,0 +1,87 @@
+#include <algorithm>
+
+#include "import/draft.hpp"
+#include "import/forms.hpp"
+#include "model/groups.hpp"
+
+namespace serialab::import {
+namespace {
+
+constexpr uint64_t firstOther = uint64_t{1} << 62;
+constexpr uint64_t mostSmall = 1 << 21;
+
+}  // namespace
+
+Atom Atoms::of(std::string_view token) {
+  uint64_t number = 0;
+  size_t digits = 0;
+  for (; digits < token.size() && token[digits] >= '0' && token[digits] <= '9'; ++digits)
+    number = 10 * number + (token[digits] - '0');
+  // Clojure prints a big integer as 5N.
+  if (digits > 0 && token.substr(digits) == "N") token.remove_suffix(1);
+  if (digits == token.size() && digits <= mostPlainDigits) return Atom{number};
+  const auto entry = others_.insert(token).first;
+  return Atom{firstOther + (entry - others_.begin())};
+}
+
+std::string Atoms::text(Atom atom) const {
+  const auto code = static_cast<uint64_t>(atom);
+  if (code < firstOther) return std::to_string(code);
+  return atom == nil ? "nil" : std::string(others_.values()[code - firstOther]);
+}
+
+uint32_t& Numbering::slotOf(uint64_t code) {
+  if (code >= mostSmall) return large_.try_emplace(code, none).first->second;
+  small_.resize(std::min(2 * code + 1, mostSmall), none);
+  return small_[code];
+}
+
+void refuse(size_t at, std::string message) {
+  throw InputError{std::move(message), {static_cast<uint32_t>(at), static_cast<uint32_t>(at + 1)}};
+}
+
+size_t startOf(std::string_view text) { return text.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
+
+void requireFewSteps(size_t count, size_t at) {
+  if (count > mostSteps)
+    refuse(at, "This history has more than " + std::to_string(mostSteps) + " steps, which is the limit.");
+}
+
+std::vector<uint32_t> linesOf(std::string_view text, std::span<const uint32_t> positions) {
+  const char lineEnd = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  std::vector<uint64_t> ascending;
+  for (uint32_t i = 0; i < positions.size(); ++i) ascending.push_back(pairKey(positions[i], i));
+  std::ranges::sort(ascending);
+  std::vector<uint32_t> lines(positions.size());
+  uint32_t line = 1;
+  size_t at = 0;
+  for (uint64_t entry : ascending) {
+    const std::string_view passed = text.substr(at, (entry >> 32) - at);
+    lines[static_cast<uint32_t>(entry)] = line += std::ranges::count(passed, lineEnd);
+    at += passed.size();
+  }
+  return lines;
+}
+
+std::string_view stepAt(std::string_view text, Format format, uint32_t position) {
+  if (format == Format::Plume) return text.substr(position, text.find(')', position) + 1 - position);
+  Forms forms(text, format == Format::JepsenJson);
+  forms.goTo(position);
+  forms.skip();
+  return text.substr(position, forms.position() - position);
+}
+
+Log read(std::string_view text, Format format) {
+  if (text.size() > mostBytes)
+    throw InputError{"This history has more than " + std::to_string(mostBytes) + " bytes, which is the limit."};
+  if (text.starts_with("\x1F\x8B")) throw InputError{"This history is still compressed. Unpack it with gunzip first."};
+  Draft draft{{format}};
+  draft.log.history.recording.emplace();
+  format == Format::Plume ? readPlume(text, draft) : readJepsen(text, draft);
+  if (draft.log.history.txnCount() + draft.log.aborted + draft.abortedWrites.size() == 0)
+    throw InputError{"There is no transaction in this history."};
+  link(draft);
+  return std::move(draft.log);
+}
+
+}  // namespace serialab::import

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <ankerl/unordered_dense.h>
+
+#include <span>
+#include <string_view>
+
+#include "model/diagnostic.hpp"
+#include "model/history.hpp"
+
+namespace serialab::import {
+
+enum class Format : uint8_t { Plume, JepsenEdn, JepsenJson };
+
+inline constexpr size_t mostBytes = 1'000'000'000;
+inline constexpr size_t mostSteps = 20'000'000;
+
+/// A key, a value or a process, as one number. Most are small whole numbers, which stand for themselves.
+enum class Atom : uint64_t {};
+inline constexpr Atom nil{UINT64_MAX};
+
+class Atoms {
+ public:
+  static constexpr size_t mostPlainDigits = 18;
+
+  /// The token must outlive this.
+  Atom of(std::string_view token);
+  std::string text(Atom atom) const;
+
+ private:
+  ankerl::unordered_dense::set<std::string_view> others_;
+};
+
+/// Why no write explains a read. Its source is then a stand-in, by a transaction that aborts.
+struct Flaw {
+  enum class Kind : uint8_t {
+    Unwritten,     ///< Nobody writes `value`.
+    Repeated,      ///< The list has `value` twice.
+    Diverging,     ///< Neither this list nor the one read at `other` begins the other.
+    OutOfOrder,    ///< The list has `value`, appended at `other`, without its transaction's append before that.
+    MissesAppend,  ///< The list does not end in the reader's own appends, of which the last is `value`.
+  };
+  Kind kind;
+  uint32_t read;  ///< The position of the read.
+  Atom value = nil;
+  uint32_t other = none;  ///< The position of another step that shows the flaw.
+};
+
+/// A file, as a history and what it takes to speak of that in the file's own terms.
+///
+/// A step's position is its offset in the file. Transactions have their ids in the order in which they most likely ran.
+/// Those that abort are left out, but for the writes that somebody reads.
+struct Log {
+  Format format;
+  History history;
+  IdVector<StepId, Atom> values;
+  Atoms atoms;
+  std::vector<Flaw> flaws;
+  TxnId standIn = noTxn;
+  std::vector<Notice> notices;
+  uint32_t committed = 0;
+  uint32_t aborted = 0;  ///< Plume text does not say.
+  /// Transactions whose outcome is unknown and whose writes nobody reads.
+  uint32_t dropped = 0;
+};
+
+/// Throws InputError. The text must outlive the result.
+Log read(std::string_view text, Format format);
+
+/// The line of each position, from 1.
+std::vector<uint32_t> linesOf(std::string_view text, std::span<const uint32_t> positions);
+
+/// The read or write at a position, as the file has it.
+std::string_view stepAt(std::string_view text, Format format, uint32_t position);
+
+/// Some of a log's steps as a file of their own, which reads back with the same verdicts: Plume text for Plume text,
+/// and otherwise EDN. The steps are ascending, include the sources of their reads, and have no flaw.
+std::string write(const Log& log, std::span<const StepId> steps);
+
+}  // namespace serialab::import

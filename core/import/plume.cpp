@@ -1,0 +1,160 @@
+// Plume text: one step a line, as r(key,value,session,transaction) or w(…).
+#include <algorithm>
+
+
+#include "import/draft.hpp"
+#include "model/groups.hpp"
+
+namespace serialab::import {
+namespace {
+
+class PlumeReader {
+ public:
+  PlumeReader(std::string_view text, Draft& draft) : text_(text), at_(startOf(text)), draft_(draft), history_(draft.log.history) {}
+
+  void run() {
+    constexpr size_t usualLineBytes = 14;
+    draft_.initialValue = Atom{0};
+    history_.steps.reserve(std::min(text_.size() / usualLineBytes, mostSteps));
+    draft_.log.values.reserve(history_.steps.capacity());
+    while (true) {
+      while (peek() == '\n' || peek() == '\r' || peek() == ' ' || peek() == '\t') ++at_;
+      if (at_ == text_.size()) break;
+      readStep();
+    }
+    if (sessionChanges_ == history_.sessions.size()) interleaveSessions();
+    if (isScattered_) gatherSteps();
+  }
+
+ private:
+  char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+
+  void skipBlanks() {
+    while (peek() == ' ' || peek() == '\t') ++at_;
+  }
+
+  [[noreturn]] void expected(std::string_view what) const {
+    if (at_ == text_.size()) refuse(at_ - 1, "The file ends in the middle of a step. It may have been cut short.");
+    refuse(at_, "Expected " + std::string(what) + " here. A step is r(key,value,session,transaction) or w(…), with whole numbers.");
+  }
+
+  void pass(char mark) {
+    if (peek() != mark) skipBlanks();
+    if (peek() != mark) expected(std::string("“") + mark + "”");
+    ++at_;
+  }
+
+  Atom unusualNumber(char then) {
+    skipBlanks();
+    const size_t begin = at_;
+    if (peek() == '-') ++at_;
+    if (peek() < '0' || peek() > '9') expected("a number");
+    while (peek() >= '0' && peek() <= '9') ++at_;
+    const Atom atom = draft_.log.atoms.of(text_.substr(begin, at_ - begin));
+    pass(then);
+    return atom;
+  }
+
+  /// A number and the mark after it. This is most of the time that reading takes.
+  [[gnu::always_inline]] Atom number(char then) {
+    if (text_.size() - at_ <= Atoms::mostPlainDigits) return unusualNumber(then);
+    const char* const begin = text_.data() + at_;
+    const char* end = begin;
+    uint64_t value = 0;
+    for (; end < begin + Atoms::mostPlainDigits && static_cast<unsigned>(*end - '0') < 10; ++end) value = 10 * value + (*end - '0');
+    if (end == begin || *end != then) return unusualNumber(then);
+    at_ += end - begin + 1;
+    return Atom{value};
+  }
+
+  void readStep() {
+    const uint32_t position = at_;
+    const bool isWrite = peek() == 'w' || peek() == 'W';
+    if (!isWrite && peek() != 'r' && peek() != 'R') expected("r or w");
+    ++at_;
+    pass('(');
+    const Atom key = number(',');
+    const Atom value = number(',');
+    const Atom session = number(',');
+    const Atom txn = number(')');
+    if (isWrite && value == Atom{0} && session == Atom{0} && txn == Atom{0}) return;
+    if (txn != txnAtom_ || session != sessionAtom_) enter(session, txn, position);
+    if (txn_ != noTxn) {
+      draft_.add({isWrite ? StepKind::Write : StepKind::Read, txn_, draft_.itemOf(key), noStep, position}, value);
+    } else if (isWrite) {
+      draft_.abortedWrites.push_back({draft_.itemOf(key), value, position});
+    }
+  }
+
+  void enter(Atom sessionAtom, Atom txnAtom, uint32_t position) {
+    requireFewSteps(history_.steps.size(), position);
+    sessionAtom_ = sessionAtom;
+    txnAtom_ = txnAtom;
+    txn_ = noTxn;
+    if (txnAtom == abortedTxn_) return;
+    if (txnAtom > abortedTxn_) refuse(position, "A transaction's number is -1, for an aborted write, or has at most 18 digits and no sign.");
+    const uint32_t session = sessions_.of(sessionAtom);
+    history_.sessions.resize(sessions_.size());
+    if (std::exchange(lastSession_, session) != session) ++sessionChanges_;
+    txn_ = TxnId{txns_.of(txnAtom)};
+    if (indexOf(txn_) == history_.txnCount()) {
+      history_.names.txnNumbers.push_back(static_cast<uint64_t>(txnAtom));
+      history_.sessions[session].push_back(txn_);
+      sessionOf_.push_back(session);
+    } else if (sessionOf_[txn_] != session) {
+      refuse(position, history_.names(txn_) + " has steps in two sessions. Each transaction needs a number of its own.");
+    } else {
+      isScattered_ = true;
+    }
+  }
+
+  /// A file that lists one session after another says nothing of time, but the sessions most likely ran side by side.
+  void interleaveSessions() {
+    std::vector<uint64_t> byProgress;
+    for (const std::vector<TxnId>& session : history_.sessions) {
+      for (uint64_t i = 0; i < session.size(); ++i) byProgress.push_back(((2 * i + 1) << 31) / session.size() << 32 | indexOf(session[i]));
+    }
+    std::ranges::sort(byProgress);
+    IdVector<TxnId, TxnId> renamed(history_.txnCount());
+    const IdVector<TxnId, uint64_t> numbers = std::exchange(history_.names.txnNumbers, {});
+    for (uint64_t entry : byProgress) {
+      const TxnId txn{static_cast<uint32_t>(entry)};
+      renamed[txn] = history_.names.txnNumbers.add(numbers[txn]);
+    }
+    for (Step& step : history_.steps) step.txn = renamed[step.txn];
+    for (std::vector<TxnId>& session : history_.sessions) {
+      for (TxnId& txn : session) txn = renamed[txn];
+    }
+  }
+
+  void gatherSteps() {
+    const IdVector<StepId, Step> steps = std::exchange(history_.steps, {});
+    const IdVector<StepId, Atom> values = std::exchange(draft_.log.values, {});
+    const Groups<TxnId, StepId> byTxn(history_.txnCount(), steps.size(), [&](uint32_t i) { return steps[StepId{i}].txn; });
+    for (TxnId txn : history_.txns()) {
+      for (StepId id : byTxn[txn]) draft_.add(steps[id], values[id]);
+    }
+  }
+
+  std::string_view text_;
+  size_t at_;
+  Draft& draft_;
+  History& history_;
+  /// The first atom that does not stand for itself, so every other such atom is larger.
+  Atom abortedTxn_ = draft_.log.atoms.of("-1");
+  Numbering txns_;
+  Numbering sessions_;
+  IdVector<TxnId, uint32_t> sessionOf_;
+  Atom txnAtom_ = nil;
+  Atom sessionAtom_ = nil;
+  TxnId txn_ = noTxn;
+  uint32_t lastSession_ = none;
+  size_t sessionChanges_ = 0;
+  bool isScattered_ = false;
+};
+
+}  // namespace
+
+void readPlume(std::string_view text, Draft& draft) { PlumeReader(text, draft).run(); }
+
+}  // namespace serialab::import

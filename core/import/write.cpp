@@ -1,0 +1,119 @@
+#include <algorithm>
+
+#include "import/log.hpp"
+#include "model/groups.hpp"
+
+namespace serialab::import {
+namespace {
+
+class Writer {
+ public:
+  Writer(const Log& log, std::span<const StepId> steps)
+      : log_(log),
+        history_(log.history),
+        steps_(steps),
+        stepsBy_(history_.txnCount(), steps.size(), [&](uint32_t i) { return history_.steps[steps[i]].txn; }, [&](uint32_t i) { return steps[i]; }),
+        sessionOf_(history_.txnCount(), none),
+        sessions_(history_.sessions.size()) {
+    for (uint32_t session = 0; session < sessions_; ++session) {
+      for (TxnId txn : history_.sessions[session]) sessionOf_[txn] = session;
+    }
+    for (StepId id : steps) {
+      uint32_t& session = sessionOf_[history_.steps[id].txn];
+      if (session == none) session = sessions_++;
+      if (placeOf(id) != 0) lists_[history_.steps[id].item].push_back(id);
+    }
+    for (auto& [item, appends] : lists_) std::ranges::stable_sort(appends, {}, [&](StepId id) { return placeOf(id); });
+  }
+
+  std::string plume() const {
+    std::string text;
+    for (StepId id : steps_) {
+      const Step& step = history_.steps[id];
+      if (step.isEnd()) continue;
+      // Sessions count from 1, since a write of 0 by T0 in session 0 would be the initial state.
+      text.append(step.isRead() ? "r(" : "w(").append(history_.names(step.item)).append(",").append(log_.atoms.text(log_.values[id]));
+      text.append(",").append(std::to_string(sessionOf_[step.txn] + 1)).append(",");
+      text.append(aborts(step.txn) ? "-1" : std::to_string(history_.names.txnNumbers[step.txn])).append(")\n");
+    }
+    return text;
+  }
+
+  std::string edn() const {
+    // Only a read can show the order of a list. These readers overlap everyone, so they say nothing else.
+    uint64_t index = std::ranges::max(history_.names.txnNumbers);
+    std::string text;
+    std::string ending;
+    uint32_t process = sessions_;
+    for (const auto& [item, appends] : lists_) {
+      if (appends.size() < 2 || placeOf(appends[0]) == none) continue;
+      const std::string read = listRead(item, none - 1);
+      text += event("invoke", process, ++index, read);
+      ending += event("ok", process++, index, read);
+    }
+    for (StepId id : steps_) {
+      const Step& step = history_.steps[id];
+      const bool isFirst = id == stepsBy_[step.txn].front();
+      if (!isFirst && !step.isEnd()) continue;
+      const uint64_t number = history_.names.txnNumbers[step.txn];
+      const std::string operations = operationsOf(step.txn);
+      if (isFirst) text += event("invoke", sessionOf_[step.txn], number, operations);
+      if (step.isEnd()) text += event(aborts(step.txn) ? "fail" : "ok", sessionOf_[step.txn], number, operations);
+    }
+    return text + ending;
+  }
+
+ private:
+  bool aborts(TxnId txn) const { return history_.steps[stepsBy_[txn].back()].kind == StepKind::Abort; }
+
+  uint32_t placeOf(StepId id) const {
+    return id == noStep || history_.recording->listPlace.empty() ? 0 : history_.recording->listPlace[id];
+  }
+
+  std::string listRead(ItemId item, uint32_t lastPlace) const {
+    std::string elements;
+    for (StepId id : lists_.at(item)) {
+      if (placeOf(id) > lastPlace) break;
+      elements.append(elements.empty() ? "" : " ").append(log_.atoms.text(log_.values[id]));
+    }
+    return "[:r " + history_.names(item) + " [" + elements + "]]";
+  }
+
+  std::string operationsOf(TxnId txn) const {
+    std::string text;
+    for (StepId id : stepsBy_[txn]) {
+      const Step& step = history_.steps[id];
+      if (step.isEnd()) continue;
+      if (!text.empty()) text += " ";
+      if (step.isRead() && lists_.contains(step.item) && (step.source == noStep || placeOf(step.source) != 0)) {
+        text += listRead(step.item, placeOf(step.source));
+        continue;
+      }
+      const Atom value = step.isWrite() ? log_.values[id] : step.source == noStep ? nil : log_.values[step.source];
+      text.append(step.isRead() ? "[:r " : placeOf(id) == 0 ? "[:w " : "[:append ").append(history_.names(step.item));
+      text.append(" ").append(log_.atoms.text(value)).append("]");
+    }
+    return text;
+  }
+
+  static std::string event(const char* type, uint32_t process, uint64_t index, const std::string& operations) {
+    return std::string("{:type :") + type + ", :process " + std::to_string(process) + ", :index " + std::to_string(index) + ", :value [" + operations + "]}\n";
+  }
+
+  const Log& log_;
+  const History& history_;
+  std::span<const StepId> steps_;
+  Groups<TxnId, StepId> stepsBy_;
+  IdVector<TxnId, uint32_t> sessionOf_;
+  uint32_t sessions_;
+  ankerl::unordered_dense::map<ItemId, std::vector<StepId>> lists_;
+};
+
+}  // namespace
+
+std::string write(const Log& log, std::span<const StepId> steps) {
+  const Writer writer(log, steps);
+  return log.format == Format::Plume ? writer.plume() : writer.edn();
+}
+
+}  // namespace serialab::import

@@ -1,0 +1,235 @@
+// The usual parts of a SAT solver: two watched literals, first-UIP learning, activities, restarts. Since clauses arrive
+// late, a literal takes the level of its reason and not the current one, and backtracking keeps those of lower levels
+// (Nadel and Ryvchin, 2018).
+#include "order/clauses.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "model/ids.hpp"
+
+namespace serialab::order {
+namespace {
+
+constexpr double activityGrowth = 1.05;
+constexpr double largestActivity = 1e100;
+/// Relative to a variable of the latest conflict.
+constexpr double leastContested = 0.01;
+constexpr uint64_t conflictsPerRestart = 100;
+constexpr uint32_t glueAlwaysKept = 3;
+
+/// 1, 1, 2, 1, 1, 2, 4, … from i = 1.
+uint64_t luby(uint64_t i) {
+  while (!std::has_single_bit(i + 1)) i -= std::bit_floor(i) - 1;
+  return (i + 1) / 2;
+}
+
+}  // namespace
+
+Literal Clauses::addVariable() {
+  variables_.emplace_back();
+  truth_.resize(2 * variables_.size());
+  watches_.resize(2 * variables_.size());
+  return Literal(2 * (variables_.size() - 1));
+}
+
+void Clauses::add(std::vector<Literal> clause) { attach(clause, 0); }
+
+void Clauses::attach(std::vector<Literal>& clause, uint32_t glue) {
+  // The literals that are not false go first, and then those that will be unassigned soonest.
+  std::ranges::sort(clause, std::greater{}, [&](Literal literal) { return std::pair(isFalse(literal) ? levelOf(literal) : none, literal); });
+  const uint32_t index = clauses_.size();
+  clauses_.push_back({static_cast<uint32_t>(literals_.size()), static_cast<uint32_t>(clause.size()), glue});
+  literals_.insert(literals_.end(), clause.begin(), clause.end());
+  watch(index);
+  if (clause.empty() || isFalse(clause[0])) {
+    conflict_ = index;
+  } else if (!isTrue(clause[0]) && (clause.size() == 1 || isFalse(clause[1]))) {
+    imply(index);
+  }
+}
+
+void Clauses::watch(uint32_t clause) {
+  const std::span<Literal> literals = literalsOf(clause);
+  if (literals.size() < 2) return;
+  watches_[indexOf(literals[0])].push_back({clause, literals[1]});
+  watches_[indexOf(literals[1])].push_back({clause, literals[0]});
+}
+
+void Clauses::assign(Literal literal, uint32_t level, uint32_t reason) {
+  truth_[indexOf(literal)] = 1;
+  variables_[variableOf(literal)].level = level;
+  variables_[variableOf(literal)].reason = reason;
+  trail_.push_back(literal);
+}
+
+void Clauses::imply(uint32_t clause) {
+  uint32_t level = 0;
+  for (Literal literal : literalsOf(clause).subspan(1)) level = std::max(level, levelOf(literal));
+  assign(literalsOf(clause)[0], level, clause);
+}
+
+void Clauses::decide(Literal literal) {
+  decisions_.push_back(trail_.size());
+  assign(literal, decisions_.size(), noClause);
+}
+
+bool Clauses::settle(Budget& budget) {
+  while (conflict_ != noClause || propagated_ < trail_.size()) {
+    if (conflict_ == noClause) {
+      propagate(~trail_[propagated_], budget);
+      if (conflict_ == noClause) ++propagated_;
+    } else if (!learn(budget)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void Clauses::propagate(Literal falsified, Budget& budget) {
+  std::vector<Watch>& watches = watches_[indexOf(falsified)];
+  budget.spend(4 + 3 * watches.size());
+  size_t kept = 0;
+  for (const Watch watch : watches) {
+    watches[kept++] = watch;
+    if (conflict_ != noClause || isTrue(watch.blocker)) continue;
+    const std::span<Literal> literals = literalsOf(watch.clause);
+    if (literals[0] == falsified) std::swap(literals[0], literals[1]);
+    watches[kept - 1].blocker = literals[0];
+    if (isTrue(literals[0])) continue;
+    const auto free = std::find_if(literals.begin() + 2, literals.end(), [&](Literal literal) { return !isFalse(literal); });
+    if (free != literals.end()) {
+      std::swap(literals[1], *free);
+      watches_[indexOf(literals[1])].push_back(watches[--kept]);
+    } else if (isFalse(literals[0])) {
+      conflict_ = watch.clause;
+    } else {
+      imply(watch.clause);
+    }
+  }
+  watches.resize(kept);
+}
+
+bool Clauses::learn(Budget& budget) {
+  ++conflicts_;
+  uint32_t level = 0;
+  for (Literal literal : literalsOf(conflict_)) level = std::max(level, levelOf(literal));
+  if (level == 0) return false;
+  std::vector<Literal> learned = analyse(level, budget);
+  conflict_ = noClause;
+
+  std::vector<uint32_t> levels{0};
+  for (Literal literal : learned) levels.push_back(levelOf(literal));
+  std::ranges::sort(levels);
+  levels.erase(std::ranges::unique(levels).begin(), levels.end());
+  const bool restarts = conflicts_ >= nextRestart_;
+  backtrack(restarts ? 0 : levels[levels.size() - 2], budget);
+  if (restarts) nextRestart_ = conflicts_ + conflictsPerRestart * luby(++restarts_);
+  if (restarts && conflicts_ >= nextForgetting_) forgetWeakClauses();
+  attach(learned, levels.size() - 1);
+  increment_ *= activityGrowth;
+  return true;
+}
+
+std::vector<Literal> Clauses::analyse(uint32_t level, Budget& budget) {
+  std::vector<Literal> learned;
+  std::vector<uint32_t> seen;
+  uint32_t open = 0;
+  size_t at = trail_.size();
+  for (uint32_t clause = conflict_;; clause = variables_[variableOf(trail_[at])].reason) {
+    budget.spend(16 + 4 * clauses_[clause].size);
+    for (Literal literal : literalsOf(clause)) {
+      Variable& variable = variables_[variableOf(literal)];
+      if (variable.level == 0 || std::exchange(variable.isSeen, true)) continue;
+      seen.push_back(variableOf(literal));
+      if (variable.level == level) {
+        ++open;
+      } else {
+        learned.push_back(literal);
+      }
+    }
+    do {
+      --at;
+    } while (!variables_[variableOf(trail_[at])].isSeen || levelOf(trail_[at]) != level);
+    if (--open == 0) break;
+  }
+  std::erase_if(learned, [&](Literal literal) {
+    const uint32_t reason = variables_[variableOf(literal)].reason;
+    const auto isCovered = [&](Literal other) { return levelOf(other) == 0 || variables_[variableOf(other)].isSeen; };
+    return reason != noClause && std::ranges::all_of(literalsOf(reason), isCovered);
+  });
+  learned.push_back(~trail_[at]);
+  for (uint32_t variable : seen) bump(variable);
+  return learned;
+}
+
+void Clauses::backtrack(uint32_t level, Budget& budget) {
+  size_t kept = decisions_[level];
+  budget.spend(8 * (trail_.size() - kept));
+  propagated_ = std::min(propagated_, kept);
+  unchanged_ = std::min(unchanged_, kept);
+  for (const Literal literal : std::span(trail_).subspan(kept)) {
+    if (levelOf(literal) <= level) {
+      trail_[kept++] = literal;
+      continue;
+    }
+    truth_[indexOf(literal)] = 0;
+    enqueue(variableOf(literal));
+  }
+  trail_.resize(kept);
+  decisions_.resize(level);
+}
+
+void Clauses::bump(uint32_t variable) {
+  variables_[variable].isSeen = false;
+  variables_[variable].isQueued = false;
+  variables_[variable].activity += increment_;
+  if (increment_ < largestActivity) return;
+  increment_ /= largestActivity;
+  byActivity_ = {};
+  for (uint32_t each = 0; each < variables_.size(); ++each) {
+    variables_[each].activity /= largestActivity;
+    variables_[each].isQueued = false;
+    enqueue(each);
+  }
+}
+
+void Clauses::enqueue(uint32_t variable) {
+  Variable& state = variables_[variable];
+  if (state.activity >= leastContested * increment_ && !std::exchange(state.isQueued, true)) byActivity_.emplace(state.activity, variable);
+}
+
+std::optional<Literal> Clauses::contested() {
+  while (!byActivity_.empty() && byActivity_.top().first >= leastContested * increment_) {
+    const auto [activity, variable] = byActivity_.top();
+    byActivity_.pop();
+    if (activity != variables_[variable].activity) continue;
+    variables_[variable].isQueued = false;
+    if (const Literal literal{2 * variable}; !isTrue(literal) && !isFalse(literal)) return literal;
+  }
+  return std::nullopt;
+}
+
+// Only at level 0, where no reason is ever looked at.
+void Clauses::forgetWeakClauses() {
+  nextForgetting_ = conflicts_ + 2000 + conflicts_ / 16;
+  std::vector<uint32_t> glues;
+  for (const Clause& clause : clauses_) {
+    if (clause.glue > glueAlwaysKept) glues.push_back(clause.glue);
+  }
+  std::ranges::sort(glues);
+  const uint32_t weak = glues.empty() ? none : glues[glues.size() / 2];
+  std::erase_if(clauses_, [&](const Clause& clause) { return clause.glue >= weak; });
+  for (std::vector<Watch>& watches : watches_) watches.clear();
+  uint32_t size = 0;
+  for (uint32_t clause = 0; clause < clauses_.size(); ++clause) {
+    const uint32_t begin = size;
+    for (Literal literal : literalsOf(clause)) literals_[size++] = literal;
+    clauses_[clause].begin = begin;
+    watch(clause);
+  }
+  literals_.resize(size);
+  propagated_ = 0;
+}
+
+}  // namespace serialab::order

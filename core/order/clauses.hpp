@@ -1,0 +1,94 @@
+#pragma once
+
+#include <optional>
+#include <queue>
+#include <span>
+#include <vector>
+
+#include "graph/budget.hpp"
+
+namespace serialab::order {
+
+/// A variable's number twice, plus one for its negation.
+enum class Literal : uint32_t {};
+
+constexpr Literal operator~(Literal literal) { return Literal{static_cast<uint32_t>(literal) ^ 1}; }
+constexpr uint32_t variableOf(Literal literal) { return static_cast<uint32_t>(literal) / 2; }
+constexpr bool isNegated(Literal literal) { return (static_cast<uint32_t>(literal) & 1) != 0; }
+
+/// Unit propagation and conflict analysis, for clauses and variables that may arrive at any time.
+/// It does not know what the variables mean, and leaves the decisions to its user.
+class Clauses {
+ public:
+  Literal addVariable();
+  bool isTrue(Literal literal) const { return truth_[static_cast<uint32_t>(literal)] != 0; }
+  bool isFalse(Literal literal) const { return isTrue(~literal); }
+
+  /// `settle` must follow before the next clause or decision.
+  void add(std::vector<Literal> clause);
+  void decide(Literal literal);
+  /// Propagates, and learns from each conflict, until nothing changes. False if the clauses contradict each other.
+  bool settle(Budget& budget);
+
+  /// The true literals, in the order in which they became so.
+  const std::vector<Literal>& trail() const { return trail_; }
+  /// How much of the trail is as it was at the last call.
+  size_t takeUnchanged() { return std::exchange(unchanged_, SIZE_MAX); }
+  /// An unassigned variable that has been in many recent conflicts, if there is one.
+  std::optional<Literal> contested();
+  uint64_t conflicts() const { return conflicts_; }
+
+ private:
+  static constexpr uint32_t noClause = UINT32_MAX;
+
+  struct Clause {
+    uint32_t begin;
+    uint32_t size;
+    uint32_t glue;  ///< Of a learned clause, the number of levels in it. 0 for a given one.
+  };
+  struct Watch {
+    uint32_t clause;
+    Literal blocker;  ///< If this is true, the clause need not be looked at.
+  };
+  struct Variable {
+    uint32_t level = 0;
+    uint32_t reason = noClause;
+    double activity = 0;
+    bool isSeen = false;
+    bool isQueued = false;
+  };
+
+  std::span<Literal> literalsOf(uint32_t clause) { return {literals_.data() + clauses_[clause].begin, clauses_[clause].size}; }
+  uint32_t levelOf(Literal literal) const { return variables_[variableOf(literal)].level; }
+  void attach(std::vector<Literal>& clause, uint32_t glue);
+  void watch(uint32_t clause);
+  void assign(Literal literal, uint32_t level, uint32_t reason);
+  void imply(uint32_t clause);
+  void propagate(Literal falsified, Budget& budget);
+  bool learn(Budget& budget);
+  std::vector<Literal> analyse(uint32_t level, Budget& budget);
+  void backtrack(uint32_t level, Budget& budget);
+  void bump(uint32_t variable);
+  void enqueue(uint32_t variable);
+  void forgetWeakClauses();
+
+  std::vector<Literal> literals_;
+  std::vector<Clause> clauses_;
+  std::vector<std::vector<Watch>> watches_;
+  std::vector<uint8_t> truth_;
+  std::vector<Variable> variables_;
+  std::vector<Literal> trail_;
+  std::vector<size_t> decisions_;  ///< Places in the trail.
+  size_t propagated_ = 0;
+  size_t unchanged_ = 0;
+  uint32_t conflict_ = noClause;
+
+  std::priority_queue<std::pair<double, uint32_t>> byActivity_;
+  double increment_ = 1;
+  uint64_t conflicts_ = 0;
+  uint64_t restarts_ = 0;
+  uint64_t nextRestart_ = 100;
+  uint64_t nextForgetting_ = 4000;
+};
+
+}  // namespace serialab::order

@@ -1,0 +1,248 @@
+// Keep one total order, and repair it. A read that sees a rival gives the clause "rival before source, or reader before
+// rival", over variables that each order two nodes. Making a literal true stacks its arc on the order, which moves a few
+// nodes; an arc that would close a cycle gives a clause too. Only choices that have gone wrong ever become variables,
+// and backtracking leaves the order as it is, so no repair is lost.
+//
+// An open read first chooses a source, and the clauses about that source hold only while it is chosen.
+#include "order/learning.hpp"
+
+#include "graph/orders.hpp"
+
+namespace serialab::order {
+namespace {
+
+constexpr Arc noArc{graph::noNode, graph::noNode};
+constexpr size_t firstCandidates = 8;
+
+uint64_t distance(uint64_t a, uint64_t b) { return a < b ? b - a : a - b; }
+
+}  // namespace
+
+void Learning::forEachRead(Node node, auto visit) const {
+  for (uint32_t read : index_.readsBy[node]) visit(read, problem_.reads[read].item);
+  for (uint32_t read : index_.openReadsBy[node]) visit(problem_.reads.size() + read, problem_.openReads[read].item);
+}
+
+Learning::Learning(const Problem& problem, const Index& index, const graph::Digraph& forced, const Solution& start)
+    : problem_(problem),
+      index_(index),
+      order_(forced, start),
+      startRank_(graph::ranksOf(start)),
+      writers_(problem.itemCount),
+      reads_(problem.itemCount),
+      isSuspect_(problem.reads.size() + problem.openReads.size()) {
+  for (Node node : start) {
+    forEachRead(node, [&](uint32_t read, uint32_t item) { reads_[item].push_back(read); });
+    for (uint32_t write : index.writesBy[node]) writers_[problem.writes[write].item].push_back(node);
+  }
+  const Replay faults = replay(problem, index, start);
+  for (Misread misread : faults.misreads) suspect(misread.read);
+  for (uint32_t read : faults.openMisreads) suspect(problem.reads.size() + read);
+}
+
+Answer Learning::run(Budget& budget) {
+  while (budget.spend(8)) {
+    if (!clauses_.settle(budget)) return Exhausted{.conflicts = clauses_.conflicts()};
+    if (!applyTrail(budget)) continue;
+    if (const std::optional<Literal> literal = clauses_.contested()) {
+      const Arc arc = arcOf(*literal);
+      if (arc != noArc) clauses_.decide(order_.isBefore(arc.from, arc.to) ? *literal : ~*literal);
+      continue;
+    }
+    if (suspects_.empty()) return order_.order();
+    const uint32_t read = suspects_.top().second;
+    if (isSatisfied(read)) {
+      suspects_.pop();
+      isSuspect_[read] = false;
+    } else {
+      repair(read, budget);
+    }
+  }
+  return NoEvidence{};
+}
+
+Learning::Access Learning::accessOf(uint32_t read) const {
+  if (read < problem_.reads.size()) return {problem_.reads[read].reader, problem_.reads[read].item};
+  const OpenRead& open = problem_.openReads[read - problem_.reads.size()];
+  return {open.reader, open.item};
+}
+
+bool Learning::isSatisfied(uint32_t read) const {
+  const Node seen = writerSeen(accessOf(read));
+  if (read < problem_.reads.size()) return seen == problem_.reads[read].source;
+  return problem_.accepts(problem_.openReads[read - problem_.reads.size()], seen);
+}
+
+Node Learning::writerSeen(Access access) const {
+  const size_t count = writersBefore(access.item, access.reader);
+  return count == 0 ? initial : writers_[access.item][count - 1];
+}
+
+size_t Learning::writersBefore(uint32_t item, Node node) const {
+  const auto isEarlier = [&](Node writer) { return order_.isBefore(writer, node); };
+  return std::ranges::partition_point(writers_[item], isEarlier) - writers_[item].begin();
+}
+
+size_t Learning::readsBefore(uint32_t item, Node node) const {
+  const auto isEarlier = [&](uint32_t read) { return order_.isBefore(accessOf(read).reader, node); };
+  return std::ranges::partition_point(reads_[item], isEarlier) - reads_[item].begin();
+}
+
+void Learning::suspect(uint32_t read) {
+  if (isSuspect_[read]) return;
+  isSuspect_[read] = true;
+  suspects_.emplace(~order_.label(accessOf(read).reader), read);
+}
+
+void Learning::suspectReadersOf(Node writer, uint32_t item, size_t nextWriter) {
+  const std::vector<Node>& writers = writers_[item];
+  for (uint32_t read : std::span(reads_[item]).subspan(readsBefore(item, writer))) {
+    if (nextWriter < writers.size() && order_.isBefore(writers[nextWriter], accessOf(read).reader)) break;
+    suspect(read);
+  }
+}
+
+/// Takes a node that is about to move out of its items' lists.
+void Learning::lift(Node node, Budget& budget) {
+  forEachRead(node, [&](uint32_t, uint32_t item) {
+    budget.spend(32 + reads_[item].size() / 32);
+    reads_[item].erase(reads_[item].begin() + readsBefore(item, node));
+  });
+  for (uint32_t write : index_.writesBy[node]) {
+    const uint32_t item = problem_.writes[write].item;
+    const size_t place = writersBefore(item, node);
+    budget.spend(64 + writers_[item].size() / 32 + 8 * reads_[item].size() / writers_[item].size());
+    writers_[item].erase(writers_[item].begin() + place);
+    suspectReadersOf(node, item, place);
+  }
+}
+
+void Learning::drop(Node node, Budget& budget) {
+  budget.spend(16);
+  for (uint32_t write : index_.writesBy[node]) {
+    const uint32_t item = problem_.writes[write].item;
+    const size_t place = writersBefore(item, node);
+    suspectReadersOf(node, item, place);
+    writers_[item].insert(writers_[item].begin() + place, node);
+  }
+  forEachRead(node, [&](uint32_t read, uint32_t item) {
+    reads_[item].insert(reads_[item].begin() + readsBefore(item, node), read);
+    suspect(read);
+  });
+}
+
+Literal Learning::before(Node a, Node b) {
+  const Arc arc{std::min(a, b), std::max(a, b)};
+  const auto [entry, isNew] = literalOfArc_.try_emplace(pairKey(arc.from, arc.to));
+  if (isNew) {
+    entry->second = clauses_.addVariable();
+    meanings_.push_back(arc);
+  }
+  return a < b ? entry->second : ~entry->second;
+}
+
+Arc Learning::arcOf(Literal literal) const {
+  const Arc arc = meanings_[variableOf(literal)];
+  return isNegated(literal) ? Arc{arc.to, arc.from} : arc;
+}
+
+/// If the literal's arc would close a cycle, adds the clause that says so.
+bool Learning::isPossible(Literal literal, Budget& budget) {
+  if (order_.admits(arcOf(literal), budget)) return true;
+  std::vector<Literal> clause{~literal};
+  for (uint32_t tag : order_.obstacles()) clause.push_back(~Literal{tag});
+  budget.spend(64);
+  clauses_.add(std::move(clause));
+  return false;
+}
+
+/// Brings the order in line with the true literals. False on a conflict.
+bool Learning::applyTrail(Budget& budget) {
+  applied_ = std::min(applied_, clauses_.takeUnchanged());
+  for (; !stackedAt_.empty() && stackedAt_.back() >= applied_; stackedAt_.pop_back()) order_.pop();
+  for (; applied_ < clauses_.trail().size(); ++applied_) {
+    const Literal literal = clauses_.trail()[applied_];
+    if (arcOf(literal) == noArc) continue;
+    if (!isPossible(literal, budget)) return false;
+    for (Node node : order_.displaced()) lift(node, budget);
+    order_.push(arcOf(literal), indexOf(literal));
+    for (Node node : order_.displaced()) drop(node, budget);
+    stackedAt_.push_back(applied_);
+  }
+  return true;
+}
+
+void Learning::repair(uint32_t read, Budget& budget) {
+  budget.spend(64);
+  if (read >= problem_.reads.size()) return chooseSource(read, budget);
+  keepClear(accessOf(read), problem_.reads[read].source, {}, budget);
+}
+
+/// Takes one step toward making the read see this source.
+void Learning::keepClear(Access access, Node source, std::vector<Literal> unless, Budget& budget) {
+  const Node reader = access.reader;
+  if (source != initial && order_.isBefore(reader, source)) return require({before(source, reader)}, unless, budget);
+  const Node rival = writerSeen(access);
+  if (source == initial) return require({before(reader, rival)}, unless, budget);
+  std::vector<Literal> ways{before(rival, source), before(reader, rival)};
+  if (2 * uint64_t{startRank_[rival]} > uint64_t{startRank_[source]} + startRank_[reader]) std::swap(ways[0], ways[1]);
+  require(std::move(ways), unless, budget);
+}
+
+/// One of the `ways`, which the order all breaks, must hold. The literals of `unless` are false now.
+void Learning::require(std::vector<Literal> ways, const std::vector<Literal>& unless, Budget& budget) {
+  std::vector<Literal> clause = ways;
+  clause.insert(clause.end(), unless.begin(), unless.end());
+  std::erase_if(ways, [&](Literal way) { return clauses_.isFalse(way); });
+  std::u32string key;
+  for (Literal literal : clause) key.push_back(indexOf(literal));
+  // Backtracking can leave a known clause with one way left and not notice.
+  if (required_.insert(std::move(key)).second || ways.size() < 2) return clauses_.add(std::move(clause));
+  if (isPossible(ways[0], budget) && isPossible(ways[1], budget)) clauses_.decide(ways[0]);
+}
+
+void Learning::chooseSource(uint32_t read, Budget& budget) {
+  const Access access = accessOf(read);
+  Candidates& candidates = candidates_[read];
+  std::optional<std::pair<uint64_t, Literal>> nearest;
+  budget.spend(candidates.listed.size());
+  for (const auto [source, literal] : candidates.listed) {
+    if (clauses_.isTrue(literal)) return keepClear(access, source, {~literal}, budget);
+    const std::pair option(distance(source == initial ? 0 : order_.label(source), order_.label(access.reader)), literal);
+    if (!clauses_.isFalse(literal) && (!nearest || option < *nearest)) nearest = option;
+  }
+  if (nearest) return clauses_.decide(nearest->second);
+  listMoreCandidates(problem_.openReads[read - problem_.reads.size()], candidates, budget);
+}
+
+// A common value has thousands of writers. So the nearest are listed first, and one literal stands for all the others.
+void Learning::listMoreCandidates(const OpenRead& read, Candidates& candidates, Budget& budget) {
+  const auto addChoice = [&] {
+    meanings_.push_back(noArc);
+    return clauses_.addVariable();
+  };
+  std::vector<Literal> clause;
+  if (candidates.another) clause.push_back(~*std::exchange(candidates.another, std::nullopt));
+  ankerl::unordered_dense::set<Node> passed{read.reader};
+  for (const auto [source, literal] : candidates.listed) passed.insert(source);
+  const auto consider = [&](Node source) {
+    budget.spend(16);
+    if (!problem_.accepts(read, source) || passed.contains(source)) return;
+    clause.push_back(addChoice());
+    candidates.listed.emplace_back(source, clause.back());
+  };
+  const std::vector<Node>& writers = writers_[read.item];
+  const size_t place = writersBefore(read.item, read.reader);
+  const size_t wanted = std::max(firstCandidates, 2 * candidates.listed.size());
+  for (size_t away = 0; away <= place || place + away < writers.size(); ++away) {
+    if (candidates.listed.size() >= wanted) {
+      clause.push_back(candidates.another.emplace(addChoice()));
+      break;
+    }
+    if (away <= place) consider(away == place ? initial : writers[place - away - 1]);
+    if (place + away < writers.size()) consider(writers[place + away]);
+  }
+  clauses_.add(std::move(clause));
+}
+
+}  // namespace serialab::order

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <ankerl/unordered_dense.h>
+
+#include "graph/dynamic_order.hpp"
+#include "order/clauses.hpp"
+#include "order/index.hpp"
+
+namespace serialab::order {
+
+/// Conflict-driven learning over the choices that the V-rule leaves. It does not mind width, and promises no bound.
+class Learning {
+ public:
+  /// `forced` is as for the bounded-width search, and `start` is a topological order of it.
+  /// All but that must outlive this.
+  Learning(const Problem& problem, const Index& index, const graph::Digraph& forced, const Solution& start);
+
+  /// Goes on from where the last call ran out of budget.
+  Answer run(Budget& budget);
+
+ private:
+  /// The sources of an open read that have been considered so far, each with the literal that chooses it.
+  struct Candidates {
+    std::vector<std::pair<Node, Literal>> listed;
+    std::optional<Literal> another;
+  };
+  struct Access {
+    Node reader;
+    uint32_t item;
+  };
+
+  /// Reads are numbered with the open ones last.
+  Access accessOf(uint32_t read) const;
+  bool isSatisfied(uint32_t read) const;
+  Node writerSeen(Access access) const;
+  size_t writersBefore(uint32_t item, Node node) const;
+  size_t readsBefore(uint32_t item, Node node) const;
+  void suspect(uint32_t read);
+  void suspectReadersOf(Node writer, uint32_t item, size_t nextWriter);
+  void forEachRead(Node node, auto visit) const;
+  void lift(Node node, Budget& budget);
+  void drop(Node node, Budget& budget);
+
+  Literal before(Node a, Node b);
+  Arc arcOf(Literal literal) const;
+  bool isPossible(Literal literal, Budget& budget);
+  bool applyTrail(Budget& budget);
+  void repair(uint32_t read, Budget& budget);
+  void keepClear(Access access, Node source, std::vector<Literal> unless, Budget& budget);
+  void require(std::vector<Literal> ways, const std::vector<Literal>& unless, Budget& budget);
+  void chooseSource(uint32_t read, Budget& budget);
+  void listMoreCandidates(const OpenRead& read, Candidates& candidates, Budget& budget);
+
+  const Problem& problem_;
+  const Index& index_;
+  graph::DynamicOrder order_;
+  std::vector<uint32_t> startRank_;
+  /// Each item's writers and reads, kept in the current order.
+  std::vector<std::vector<Node>> writers_;
+  std::vector<std::vector<uint32_t>> reads_;
+  /// Every read that is not satisfied is among these. The earliest is on top.
+  std::priority_queue<std::pair<uint64_t, uint32_t>> suspects_;
+  std::vector<bool> isSuspect_;
+
+  Clauses clauses_;
+  std::vector<Arc> meanings_;  ///< By variable. One that chooses a source has no arc.
+  ankerl::unordered_dense::map<uint64_t, Literal> literalOfArc_;
+  ankerl::unordered_dense::set<std::u32string> required_;
+  ankerl::unordered_dense::map<uint32_t, Candidates> candidates_;
+  size_t applied_ = 0;            ///< How much of the trail the order respects.
+  std::vector<size_t> stackedAt_;  ///< For each arc stacked on the order, its place in the trail.
+};
+
+}  // namespace serialab::order

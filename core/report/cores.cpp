@@ -1,0 +1,196 @@
+#include "report/cores.hpp"
+
+#include <algorithm>
+
+#include "check/retell.hpp"
+#include "check/sources.hpp"
+#include "notation/notation.hpp"
+#include "program/as_written.hpp"
+#include "report/anomalies.hpp"
+#include "report/core_schedule.hpp"
+#include "report/properties.hpp"
+
+namespace serialab::report {
+namespace {
+
+using Kind = import::Flaw::Kind;
+
+constexpr uint32_t mostTxnsShown = 40;
+constexpr uint32_t mostStepsShown = 400;
+
+std::string shortened(std::string_view text) {
+  constexpr size_t longest = 100;
+  constexpr size_t keptAtEachEnd = 45;
+  if (text.size() <= longest) return std::string(text);
+  return std::string(text.substr(0, keptAtEachEnd)) + " … " + std::string(text.substr(text.size() - keptAtEachEnd));
+}
+
+bool violates(const std::string& text, Property level) {
+  const notation::Document document = notation::read(text);
+  const Execution execution = asWritten(document.schedules.front());
+  return check::Checker(execution.history, {}).verdict(level) == Verdict::Violated;
+}
+
+bool usesCause(const Finding& finding, Cause cause) {
+  const auto* refutation = std::get_if<Refutation>(&finding.evidence);
+  return refutation != nullptr &&
+         std::ranges::any_of(refutation->claims, [&](const auto& claim) { return claim.fact.cause == cause; });
+}
+
+History withKeysNamed(History history) {
+  for (Item& item : history.names.items) item.name = "key " + shortened(item.name);
+  return history;
+}
+
+}  // namespace
+
+CoreReport::CoreReport(std::string_view text, const import::Log& log, const check::Core& core)
+    : text_(text), log_(log), core_(core), history_(core.excerpt.history), worded_(withKeysNamed(history_)) {
+  const auto* bad = std::get_if<BadRead>(&core.finding.evidence);
+  if (bad == nullptr || bad->source == noStep || log.history.txnOf(core.excerpt.origin[bad->source]) != log.standIn)
+    return;
+  flaw_ = &*std::ranges::find(log.flaws, history_.steps[bad->read].position, &import::Flaw::read);
+}
+
+bool CoreReport::isSmall() const {
+  return history_.txnCount() <= mostTxnsShown && history_.steps.size() <= mostStepsShown;
+}
+
+std::optional<std::string> CoreReport::flawReason() const {
+  if (flaw_ == nullptr) return std::nullopt;
+  const check::Schedule schedule(worded_, {});
+  const Words words(schedule, {});
+  const StepId id = std::get<BadRead>(core_.finding.evidence).read;
+  const Step& read = history_.steps[id];
+  const std::string value = shortened(log_.atoms.text(flaw_->value));
+  const uint64_t otherLine = flaw_->other == none ? 0 : import::linesOf(text_, {&flaw_->other, 1})[0];
+  const auto say = [&](std::string_view pattern) { return words.say(pattern, read.txn, read.item, value, otherLine); };
+  switch (flaw_->kind) {
+    case Kind::Repeated:
+      return say("{0} reads a list with {2} twice from {1}, though {2} is appended to it once.");
+    case Kind::Diverging:
+      return say(
+          "{0} reads a list from {1} that neither begins nor continues the one read on line {3}. No one order of the "
+          "appends gives both.");
+    case Kind::OutOfOrder:
+      return say(
+          "{0} reads {2} in the list of {1}, but not after what the same transaction had appended before it, on line "
+          "{3}.");
+    case Kind::MissesAppend:
+      return say("{0} appends {2} to {1}, and then reads a list that does not end in its own appends.");
+    case Kind::Unwritten:
+      break;
+  }
+  const ItemId key = log_.history.steps[core_.excerpt.origin[id]].item;
+  const bool seesInitial = std::ranges::any_of(
+      log_.history.steps, [&](const Step& step) { return step.isRead() && step.item == key && step.source == noStep; });
+  const std::string hint = seesInitial ? ""
+                                       : words.say(
+                                             " Every key is taken to start as {}. If this one started with {}, add a "
+                                             "first transaction that writes that.",
+                                             log_.format == import::Format::Plume ? "0" : "nil", value);
+  return say("{0} reads {2} from {1}, but no transaction writes that value there.") + hint;
+}
+
+Json CoreReport::transactions() const {
+  std::vector<StepId> shown;
+  for (StepId id : core_.excerpt.origin) {
+    if (log_.history.steps[id].txn != log_.standIn) shown.push_back(id);
+  }
+  for (StepId id : log_.history.steps.ids()) {
+    const Step& step = log_.history.steps[id];
+    if (flaw_ != nullptr && step.position == flaw_->other && step.txn != log_.standIn) shown.push_back(id);
+  }
+  std::ranges::stable_sort(
+      shown, {}, [&](StepId id) { return log_.history.steps[id].isEnd() ? none : log_.history.steps[id].position; });
+  std::vector<uint32_t> positions;
+  for (StepId id : shown) positions.push_back(log_.history.steps[id].position);
+  const std::vector<uint32_t> lines = import::linesOf(text_, positions);
+
+  Json list = Json::array();
+  std::vector<TxnId> txns;
+  for (size_t i = 0; i < shown.size(); ++i) {
+    const Step& step = log_.history.steps[shown[i]];
+    const size_t place = std::ranges::find(txns, step.txn) - txns.begin();
+    if (place == txns.size()) {
+      txns.push_back(step.txn);
+      list.push_back({{"name", log_.history.names(step.txn)}, {"aborted", false}, {"steps", Json::array()}});
+    }
+    if (step.kind == StepKind::Abort) list[place]["aborted"] = true;
+    if (step.isEnd()) continue;
+    list[place]["steps"].push_back(
+        {{"line", lines[i]}, {"text", shortened(import::stepAt(text_, log_.format, step.position))}});
+  }
+  return list;
+}
+
+std::optional<std::string> CoreReport::schedule() const {
+  for (check::Appends appends : {check::Appends::Blind, check::Appends::ReadFirst}) {
+    std::string notes;
+    if (flaw_ != nullptr) notes += "# No write explains this read, so one that is undone stands in.\n";
+    if (check::hasOpenReads(history_))
+      notes += "# Some values are written twice. This is one choice of what the reads see; every other fails too.\n";
+    if (appends == check::Appends::ReadFirst)
+      notes += "# Each append to a list is shown as a read of the list and then a write.\n";
+    const std::string text = notes + scheduleText(check::retell(history_, appends));
+    if (violates(text, core_.level)) return text;
+  }
+  return std::nullopt;
+}
+
+Json CoreReport::json() const {
+  Json json{{"level", infoOf(core_.level).id},
+            {"minimal", core_.isMinimal},
+            {"transactions", isSmall() ? transactions() : Json::array()}};
+  json["transactionCount"] = isSmall() ? json["transactions"].size() : history_.txnCount();
+  if (const std::optional<std::string> text = isSmall() ? schedule() : std::nullopt) json["schedule"] = *text;
+  if (flaw_ == nullptr) {
+    json["file"] = {{"extension", log_.format == import::Format::Plume ? "txt" : "edn"},
+                    {"text", import::write(log_, core_.excerpt.origin)}};
+  }
+  return json;
+}
+
+/// The ways to go wrong that have no dependency cycle to name them by.
+Json CoreReport::unlistedAnomaly(const std::string& reason) const {
+  using Name = std::pair<std::string_view, std::string_view>;
+  const Name missedOwn{"missed-own-write", "Missed own write"};
+  const auto* bad = std::get_if<BadRead>(&core_.finding.evidence);
+  Name name{"no-order", "No possible order"};
+  if (flaw_ != nullptr) {
+    name = flaw_->kind == Kind::Unwritten      ? Name{"unwritten-value", "Value that nobody wrote"}
+           : flaw_->kind == Kind::MissesAppend ? missedOwn
+                                               : Name{"impossible-list", "Impossible list"};
+  } else if (bad != nullptr) {
+    name = bad->fault == BadRead::Fault::MissesOwnWrite ? missedOwn
+                                                        : Name{"own-later-write", "Read of its own later write"};
+  } else if (usesCause(core_.finding, Cause::RealTime)) {
+    name = {"real-time-order", "Broken real-time order"};
+  } else if (usesCause(core_.finding, Cause::Session)) {
+    name = {"session-order", "Broken session order"};
+  }
+  Json txns = Json::array();
+  for (const Json& txn : isSmall() ? transactions() : Json::array()) txns.push_back(txn["name"]);
+  return {{"id", name.first},   {"name", name.second},    {"code", ""},           {"hazard", false},
+          {"sentence", reason}, {"steps", Json::array()}, {"transactions", txns}, {"allowedBy", Json::array()}};
+}
+
+Json CoreReport::anomalies(const std::string& reason) const {
+  const auto* bad = std::get_if<BadRead>(&core_.finding.evidence);
+  const bool isOwnFault = bad != nullptr && bad->fault >= BadRead::Fault::MissesOwnWrite;
+  Json list = Json::array();
+  if (isSmall() && flaw_ == nullptr && !isOwnFault && !check::hasOpenReads(history_)) {
+    const History told = check::retell(worded_, check::Appends::Blind);
+    check::Checker checker(told, {});
+    const Words words(checker.schedule(), {});
+    for (const check::Anomaly& anomaly : check::findAnomalies(checker).found) {
+      if (isAllowedBy(anomaly.kind, core_.level)) continue;
+      list.push_back(anomalyJson(words, anomaly));
+      list.back()["steps"].clear();
+    }
+  }
+  if (list.empty()) list.push_back(unlistedAnomaly(reason));
+  return list;
+}
+
+}  // namespace serialab::report

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "check/audit.hpp"
+#include "import/log.hpp"
+#include "report/json.hpp"
+
+namespace serialab::report {
+
+/// Puts a violation's core in the terms of the file that it came from.
+class CoreReport {
+ public:
+  /// The arguments must outlive this.
+  CoreReport(std::string_view text, const import::Log& log, const check::Core& core);
+
+  /// The core's history, with items named for use in sentences.
+  const History& worded() const { return worded_; }
+  /// The reason, if the core is a read that no write explains.
+  std::optional<std::string> flawReason() const;
+  /// Without the anomaly.
+  Json json() const;
+  /// Those that the core has, starting with the one that best explains it. `reason` is that of the verdict.
+  Json anomalies(const std::string& reason) const;
+
+ private:
+  bool isSmall() const;
+  Json transactions() const;
+  std::optional<std::string> schedule() const;
+  Json unlistedAnomaly(const std::string& reason) const;
+
+  std::string_view text_;
+  const import::Log& log_;
+  const check::Core& core_;
+  const History& history_;
+  History worded_;
+  const import::Flaw* flaw_ = nullptr;
+};
+
+}  // namespace serialab::report

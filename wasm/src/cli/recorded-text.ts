@@ -1,0 +1,30 @@
+import type { CheckReport, Core, Recorded } from '../index.js';
+import { counted, describeCore, describeRecorded } from '../recorded.js';
+import { heading, indented, plain, styled, table } from './terminal.js';
+
+export function recordedLines(report: CheckReport, recorded: Recorded): string[] {
+  return [styled('dim', describeRecorded(report.transactionCount, recorded).join('\n'))];
+}
+
+export function coreLines(core: Core, link: string | undefined, savedAs: string | undefined): string[] {
+  const rows = core.transactions.flatMap(({ name, aborted, steps }) =>
+    steps.map(({ line, text }, i) => [i > 0 ? '' : aborted ? `${name} (aborted)` : name, `line ${line}`, text]),
+  );
+  const offer = savedAs ? `They are saved in ${savedAs}.` : 'To save them as a history of their own, add --core FILE.';
+  return [
+    heading(`The ${counted(core.transactionCount, 'transaction')} behind it`),
+    indented(describeCore(core)),
+    ...table(rows),
+    ...(savedAs || (core.file && !core.schedule) ? [indented(offer)] : []),
+    ...(core.schedule
+      ? [
+          heading('As a schedule'),
+          ...core.schedule
+            .trimEnd()
+            .split('\n')
+            .map((line) => `  ${plain(line)}`),
+        ]
+      : []),
+    ...(link ? [`  ${plain(link)}`] : []),
+  ];
+}

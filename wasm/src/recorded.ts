@@ -1,0 +1,25 @@
+import type { Core, Recorded } from './results/check.js';
+
+// Grouping digits by hand spares the command line the loading of locale data, which takes longer than many a check.
+export const counted = (count: number, noun: string) =>
+  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Two sentences: what a recorded history holds, and which orders its verdicts keep to. */
+export function describeRecorded(committed: number, recorded: Recorded): [string, string] {
+  const { sessions, aborted, dropped, sessionOrder, realTimeOrder } = recorded;
+  const leftOut = [
+    ...(aborted > 0 ? [counted(aborted, 'failed transaction')] : []),
+    ...(dropped > 0 ? [`${counted(dropped, 'transaction')} of unknown outcome that nobody read`] : []),
+  ];
+  const size = `${counted(committed, 'committed transaction')} in ${counted(sessions, 'session')}`;
+  return [
+    leftOut.length > 0 ? `${size}, besides ${leftOut.join(' and ')}.` : `${size}.`,
+    `Session order ${sessionOrder ? 'counts at every level' : 'is ignored'}. Real time ${realTimeOrder ? 'counts only for strict-serializable' : 'is not used'}.`,
+  ];
+}
+
+export function describeCore({ level, minimal, transactions }: Core): string {
+  if (transactions.length === 0)
+    return `They violate ${level} by themselves, and are too many to list.${minimal ? '' : ' Fewer may do.'}`;
+  return `These steps violate ${level} by themselves${minimal ? ', and none can be left out' : ''}.`;
+}
