@@ -9,7 +9,6 @@
 #include "check/swaps.hpp"
 #include "graph/orders.hpp"
 #include "report/anomalies.hpp"
-#include "report/findings.hpp"
 #include "report/locks.hpp"
 #include "report/properties.hpp"
 #include "report/summary.hpp"
@@ -55,9 +54,9 @@ bool Examination::isDrawable() const {
 }
 
 Json verifiedFinding(const report::Words& words, Property property, const Finding& finding, Opinion opinion,
-                     bool listsOrder) {
+                     report::Detail detail) {
   Json json = opinion == Opinion::Rejected ? report::findingJson(words, property, {Verdict::Unknown})
-                                           : report::findingJson(words, property, finding, listsOrder);
+                                           : report::findingJson(words, property, finding, detail);
   if (opinion == Opinion::Rejected) json["reason"] = rejection;
   json["verified"] = opinion == Opinion::Accepted;
   return json;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/checker.hpp"
+#include "report/findings.hpp"
 #include "report/graphs.hpp"
 #include "verify/verify.hpp"
 
@@ -14,7 +15,7 @@ struct GivenOrder {
 
 /// A finding in words, or `unknown` if the verifier has rejected it.
 Json verifiedFinding(const report::Words& words, Property property, const Finding& finding, verify::Opinion opinion,
-                     bool listsOrder = true);
+                     report::Detail detail = report::Detail::Full);
 
 /// Checks one history, has each piece of evidence verified, and words the result. It decides how much is worth
 /// showing: pictures and other extras are made only for histories small enough to look at.

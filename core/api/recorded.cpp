@@ -33,18 +33,26 @@ std::vector<Property> wantedProperties(const std::optional<std::vector<Property>
 /// Verifies and words the findings about one history, the whole or the core.
 class Findings {
  public:
-  explicit Findings(const check::Schedule& schedule)
+  Findings(const check::Schedule& schedule, std::span<const Property> wanted)
       : words_(schedule,
-               [&history = schedule.history](StepId id) { return "a step of " + history.names(history.txnOf(id)); }) {}
+               [&history = schedule.history](StepId id) { return "a step of " + history.names(history.txnOf(id)); }),
+        wanted_(wanted) {}
+
+  /// Whether a property need only name the one that it follows from. `serializable` always speaks for itself.
+  bool isBrief(Property property, const Finding& finding) const {
+    return property != Serializable && finding.basis && std::ranges::count(wanted_, *finding.basis) > 0;
+  }
 
   Json json(Property property, const Finding& finding, bool listsOrder) {
+    using enum report::Detail;
+    const report::Detail detail = isBrief(property, finding) ? BasisOnly : listsOrder ? Full : NoOrder;
     // Findings with one basis have the same evidence.
     std::optional<Opinion>& opinion = opinions_.at(indexOf(finding.basis.value_or(property)));
     const check::Schedule& schedule = words_.schedule;
     const bool hasEvidence = !std::holds_alternative<NoEvidence>(finding.evidence);
     if (hasEvidence && !opinion)
       opinion = verify::Verifier(schedule.history, schedule.conventions).finding(property, finding);
-    Json json = verifiedFinding(words_, property, finding, opinion.value_or(Opinion::Unchecked), listsOrder);
+    Json json = verifiedFinding(words_, property, finding, opinion.value_or(Opinion::Unchecked), detail);
     // There is no timeline to point into.
     json["steps"].clear();
     for (Json& line : json["proof"]) line["steps"].clear();
@@ -53,6 +61,7 @@ class Findings {
 
  private:
   report::Words words_;
+  std::span<const Property> wanted_;
   std::array<std::optional<Opinion>, propertyCount> opinions_;
 };
 
@@ -62,19 +71,22 @@ Json headlineJson(const Json& result) {
   std::string title = verdict == "holds"     ? "Serializable"
                       : verdict == "unknown" ? "Too hard to decide"
                                              : "Not serializable";
+  Json reason = serializable.at("reason");
   if (verdict == "violated") {
-    std::string name = result.at("recorded").at("core").at("anomaly").at("name");
+    const Json& anomaly = result.at("anomalies").at(0);
+    std::string name = anomaly.at("name");
     name[0] = static_cast<char>(name[0] - 'A' + 'a');
     title += ": " + name;
+    reason = anomaly.at("sentence");
   }
-  return {{"property", "serializable"}, {"verdict", verdict}, {"title", title}, {"reason", serializable.at("reason")}};
+  return {{"property", "serializable"}, {"verdict", verdict}, {"title", title}, {"reason", reason}};
 }
 
 void addViolations(const Request& request, const import::Log& log, const check::Audit& audit,
                    std::span<const Property> wanted, Json& result) {
   const report::CoreReport core(request.text, log, *audit.core);
   const check::Schedule schedule(core.worded(), {});
-  Findings findings(schedule);
+  Findings findings(schedule, wanted);
   const std::optional<std::string> flaw = core.flawReason();
   const std::string reason =
       flaw ? *flaw : findings.json(audit.core->level, audit.core->finding, false).at("reason").get<std::string>();
@@ -82,7 +94,7 @@ void addViolations(const Request& request, const import::Log& log, const check::
     const Finding& finding = *audit.findings.at(indexOf(level));
     if (finding.verdict != Verdict::Violated) continue;
     Json& json = result["properties"][report::infoOf(level).id] = findings.json(level, finding, false);
-    if (flaw) json["reason"] = *flaw;
+    if (flaw && !findings.isBrief(level, finding)) json["reason"] = *flaw;
   }
   result["anomalies"] = core.anomalies(reason);
   Json& json = result["recorded"]["core"] = core.json();
@@ -114,15 +126,11 @@ Json checkRecorded(Request& request, const std::string& format, const std::optio
   result["recorded"] = {{"format", format},       {"sessions", sessions},         {"aborted", log.aborted},
                         {"dropped", log.dropped}, {"sessionOrder", usesSessions}, {"realTimeOrder", usesTime}};
 
-  Findings findings(schedule);
-  bool isStrongest = true;
+  Findings findings(schedule, wanted);
   for (Property property : wanted) {
     const Finding& finding = *audit.findings.at(indexOf(property));
-    if (finding.verdict == Verdict::Violated) continue;
-    // The weaker levels would only repeat a long order.
-    const bool listsOrder = listsOrders && (isStrongest || property == Serializable);
-    result["properties"][report::infoOf(property).id] = findings.json(property, finding, listsOrder);
-    isStrongest &= finding.verdict != Verdict::Holds;
+    if (finding.verdict != Verdict::Violated)
+      result["properties"][report::infoOf(property).id] = findings.json(property, finding, listsOrders);
   }
   if (audit.core) addViolations(request, log, audit, wanted, result);
   if (result["properties"].contains("serializable")) result["headline"] = headlineJson(result);

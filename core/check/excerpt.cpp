@@ -5,10 +5,24 @@
 namespace serialab::check {
 namespace {
 
+/// Without its transaction's last write of a register, an earlier one would offer a value that nobody could see.
+void dropReplacedWrites(const History& whole, IdVector<StepId, uint8_t>& isChosen) {
+  IdVector<ItemId, StepId> lastWrite(whole.itemCount(), noStep);
+  for (uint32_t i = whole.steps.size(); i-- > 0;) {
+    const StepId id{i};
+    const Step& step = whole.steps[id];
+    if (!step.isWrite() || (!whole.recording->listPlace.empty() && whole.recording->listPlace[id] != 0)) continue;
+    StepId& last = lastWrite[step.item];
+    if (whole.txnOf(last) != step.txn) last = id;
+    isChosen[id] &= isChosen[last];
+  }
+}
+
 void dropOrphanedReads(const History& whole, IdVector<StepId, uint8_t>& isChosen) {
   const auto isThere = [&](StepId write) { return write == noStep || isChosen[write] != 0; };
   std::vector<bool> isSetThere;
-  for (const std::vector<StepId>& set : whole.recording->sourceSets) isSetThere.push_back(std::ranges::all_of(set, isThere));
+  for (const std::vector<StepId>& set : whole.recording->sourceSets)
+    isSetThere.push_back(std::ranges::all_of(set, isThere));
   for (StepId id : whole.steps.ids()) {
     if (isChosen[id] == 0 || !whole.steps[id].isRead()) continue;
     const uint32_t set = whole.sourceSetOf(id);
@@ -38,6 +52,7 @@ void copyRecording(const History& whole, const IdVector<StepId, StepId>& newStep
 }  // namespace
 
 Excerpt excerptOf(const History& whole, IdVector<StepId, uint8_t> isChosen) {
+  dropReplacedWrites(whole, isChosen);
   dropOrphanedReads(whole, isChosen);
   Excerpt excerpt;
   History& part = excerpt.history;

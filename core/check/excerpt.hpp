@@ -12,8 +12,8 @@ struct Excerpt {
   IdVector<StepId, StepId> origin;
 };
 
-/// Keeps the chosen reads and writes, except reads that may have seen a write that is not chosen, and the ends of their
-/// transactions.
+/// Keeps the chosen reads and writes, and the ends of their transactions. It leaves out a write if the one that
+/// replaces it is not chosen, and a read if any write that it may have seen is left out.
 Excerpt excerptOf(const History& whole, IdVector<StepId, uint8_t> isChosen);
 
 }  // namespace serialab::check

@@ -196,16 +196,23 @@ std::string leadIn(const Words& words, Property property, const Finding& finding
 
 }  // namespace
 
-Json findingJson(const Words& words, Property property, const Finding& finding, bool listsOrder) {
+Json findingJson(const Words& words, Property property, const Finding& finding, Detail detail) {
   Json json{{"verdict", nameOf(finding.verdict)}, {"evidence", "none"}, {"proof", Json::array()}};
   const bool placed = !words.schedule.hasOpenEnds();
   const Explanation explanation =
       finding.verdict == Verdict::Depends ? explainDepends(words, property, finding, json)
       : finding.verdict == Verdict::NotApplicable
           ? explainInapplicable(words, property)
-          : std::visit(Describe{words, finding.basis.value_or(property), placed, json, listsOrder}, finding.evidence);
-  json["reason"] = leadIn(words, property, finding) + explanation.reason;
+          : std::visit(Describe{words, finding.basis.value_or(property), placed, json, detail == Detail::Full},
+                       finding.evidence);
+  std::string reason = leadIn(words, property, finding);
   json["steps"] = words.positions(explanation.steps);
+  if (detail == Detail::BasisOnly) {
+    reason.pop_back();
+    json["reason"] = reason;
+    return json;
+  }
+  json["reason"] = reason + explanation.reason;
   for (const Sentence& line : explanation.proof) {
     json["proof"].push_back({{"text", line.text}, {"depth", line.depth}, {"steps", words.positions(line.steps)}});
   }

@@ -11,6 +11,7 @@ endfunction()
 
 tests(graph graph)
 tests(notation notation)
+tests(import import check verify)
 tests(check notation check verify)
 tests(protocol notation protocol check verify)
 tests(explore notation explore)

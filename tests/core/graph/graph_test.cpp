@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "graph/cycles.hpp"
+#include "graph/dynamic_order.hpp"
 #include "graph/orders.hpp"
 #include "graph/reachability.hpp"
 #include "support/random.hpp"
@@ -130,5 +131,33 @@ TEST_CASE("chain covers are smallest, and reachability is exact") {
     std::vector<Arc> reduction = reachability.reduction();
     std::ranges::sort(reduction);
     REQUIRE((reduction == covering));
+  }
+}
+
+TEST_CASE("a dynamic order admits exactly the arcs that close no cycle, and keeps every arc forward") {
+  testing::Random random(9);
+  constexpr uint32_t size = 12;
+  const Digraph fixed(size, {{0, 1}, {1, 2}, {3, 4}});
+  DynamicOrder order(fixed, *topologicalOrder(fixed));
+  std::vector<Arc> arcs = fixed.arcs();
+  Budget budget(0);
+  // Long enough for labels to run out.
+  for (int round = 0; round < 20'000; ++round) {
+    for (; arcs.size() > fixed.arcs().size() && random.percent(40); arcs.pop_back()) order.pop();
+    const Arc arc{random.below(size), random.below(size)};
+    if (arc.from == arc.to) continue;
+    arcs.push_back(arc);
+    const bool isAcyclic = topologicalOrder({size, arcs}).has_value();
+    REQUIRE(order.admits(arc, budget) == isAcyclic);
+    if (isAcyclic) {
+      order.push(arc, arcs.size() - 1);
+    } else {
+      std::vector<Arc> blamed = fixed.arcs();
+      blamed.push_back(arc);
+      for (uint32_t tag : order.obstacles()) blamed.push_back(arcs[tag]);
+      REQUIRE_FALSE(topologicalOrder({size, blamed}).has_value());
+      arcs.pop_back();
+    }
+    REQUIRE(std::ranges::all_of(arcs, [&](Arc each) { return order.isBefore(each.from, each.to); }));
   }
 }

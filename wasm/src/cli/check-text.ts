@@ -83,7 +83,7 @@ function scheduleLines(report: CheckReport, catalog: Catalog, withProofs: boolea
       'The lock steps',
       lockRules.map((rule) => verdictLine(rule.id, 11, rule.verdict, rule.reason)),
     ),
-    ...anomalyLines(report),
+    ...(report.recorded ? [] : anomalyLines(report)),
     ...(certificate ? certificateLines(certificate) : []),
     ...section('Worth noting', [
       ...puzzles.map((puzzle) => indented(puzzle.text)),

@@ -12,7 +12,9 @@ export function coreLines(core: Core, link: string | undefined, savedAs: string 
   );
   const offer = savedAs ? `They are saved in ${savedAs}.` : 'To save them as a history of their own, add --core FILE.';
   return [
-    heading(`The ${counted(core.transactionCount, 'transaction')} behind it`),
+    heading(
+      `${core.anomaly.name}${core.anomaly.code && ` (${core.anomaly.code})`}, in ${counted(core.transactionCount, 'transaction')}`,
+    ),
     indented(describeCore(core)),
     ...table(rows),
     ...(savedAs || (core.file && !core.schedule) ? [indented(offer)] : []),
