@@ -142,7 +142,7 @@ class WrittenHistory {
 };
 
 std::optional<GivenOrder> proposedOrder(const Program& program) {
-  if (program.proposedOrder.empty()) return std::nullopt;
+  if (!program.proposesOrder) return std::nullopt;
   return GivenOrder{program.proposedOrder, report::Origin::Proposed};
 }
 

@@ -114,7 +114,7 @@ Json checkRecorded(Request& request, const std::string& format, const std::optio
 
   const std::vector<Property> wanted = wantedProperties(only);
   const check::Schedule schedule(history, {});
-  const check::Audit audit = check::audit(schedule, wanted);
+  const check::Audit audit = check::audit(schedule, wanted, request.progress);
   const bool usesTime = history.recording->timed && std::ranges::count(wanted, StrictSerializable) > 0;
   Json result{{"properties", Json::object()},
               {"puzzles", Json::array()},

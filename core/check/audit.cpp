@@ -35,7 +35,7 @@ Finding judgeLevel(const Schedule& recorded, Property level, Budget& budget) {
   return strongLevel(recorded, recorded.survivors, level, recorded.arrivalPriority(), budget);
 }
 
-Audit audit(const Schedule& recorded, std::span<const Property> wanted, const AuditProgress& progress) {
+Audit audit(const Schedule& recorded, std::span<const Property> wanted, const Progress& progress) {
   Audit result;
   std::optional<Finding> order;
   for (uint32_t i = indexOf(StrictSerializable); i >= indexOf(ReadCommitted); --i) {
@@ -46,12 +46,11 @@ Audit audit(const Schedule& recorded, std::span<const Property> wanted, const Au
     if (order || (!isWanted && std::ranges::none_of(wanted, needsIt))) continue;
     if (result.core && weakenCore(*result.core, level)) continue;
 
-    if (progress) progress(level, false);
+    if (progress && !progress((propertyCount - i) / 8.0)) break;
     Budget budget(recorded.budget().left() / (isWanted ? 1 : 8));
     Finding finding = judgeLevel(recorded, level, budget);
     if (finding.verdict == Verdict::Holds) (order = finding)->basis = level;
     if (finding.verdict == Verdict::Violated && (isWanted || !std::holds_alternative<Exhausted>(finding.evidence))) {
-      if (progress) progress(level, true);
       result.core = shrink(recorded.history, level, finding);
     }
     if (isWanted) result.findings.at(i) = std::move(finding);
@@ -60,8 +59,8 @@ Audit audit(const Schedule& recorded, std::span<const Property> wanted, const Au
   bool needsCore = false;
   for (Property level : wanted) {
     std::optional<Finding>& finding = result.findings.at(indexOf(level));
-    if (!isLevel(level)) finding = {Verdict::NotApplicable};
-    if (!result.core || level < result.core->level || (finding && finding->verdict == Verdict::NotApplicable)) continue;
+    if (!finding) finding = {isLevel(level) ? Verdict::Unknown : Verdict::NotApplicable};
+    if (!result.core || level < result.core->level || finding->verdict == Verdict::NotApplicable) continue;
     finding = result.core->finding;
     if (level != result.core->level) finding->basis = result.core->level;
     needsCore = true;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <functional>
 
 #include "check/excerpt.hpp"
 #include "check/schedule.hpp"
+#include "model/progress.hpp"
 
 namespace serialab::check {
 
@@ -26,10 +26,8 @@ struct Audit {
   std::optional<Core> core;
 };
 
-/// Called as the search for a level's order begins, and as shrinking does.
-using AuditProgress = std::function<void(Property level, bool isShrinking)>;
-
-Audit audit(const Schedule& recorded, std::span<const Property> wanted, const AuditProgress& progress = {});
+/// Progress is told as each level begins. After a cancel, the levels that are left are `unknown`.
+Audit audit(const Schedule& recorded, std::span<const Property> wanted, const Progress& progress = {});
 
 /// One level of a recorded history, from its definition alone.
 Finding judgeLevel(const Schedule& recorded, Property level, Budget& budget);
