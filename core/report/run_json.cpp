@@ -66,7 +66,7 @@ void addFinalState(Json& result, const Simulation& sim) {
   Json known = Json::object();
   for (ItemId item : versions.ids()) {
     const Item& named = sim.names().items[item];
-    if (!isStored(named)) continue;
+    if (named.kind != ItemKind::Data) continue;
     writers[named.name] = sim.names()(sim.plan()[versions[item]].txn);
     if (values[item]) known[named.name] = *values[item];
   }

@@ -194,3 +194,8 @@ test("Aria's foresight, which a guard switches off, changes nothing", () => {
   const hot = repeated(10_000, (i) => `w${i}(x)`);
   assert.equal(lab.run(hot, { protocol: 'aria' }).transactions.T10000.attempts, 10_000);
 });
+
+test('the final state lists items, and not their hidden memberships', () => {
+  const { final, finalValues } = lab.run('w1(insert y = 3 in P) c1', { protocol: '2pl' });
+  assert.deepEqual([final, finalValues], [{ y: 'T1' }, { y: 3 }]);
+});
