@@ -31,9 +31,10 @@ export function findProtocol(catalog: Catalog, setting = ''): ChosenProtocol | u
   const entry = catalog.protocols.find((protocol) => protocol.id === id);
   if (!entry) return undefined;
   const stated = entry.options.map(({ choices }) => choices.find(({ word }) => given.includes(word)));
+  const flaw = entry.flaws.find(({ protocol }) => given.includes(protocol.split(' ').at(-1) ?? ''));
   return {
     entry,
     words: entry.options.map(({ choices }, index) => (stated[index] ?? choices[0])?.word ?? ''),
-    name: [entry.name, ...stated.flatMap((choice) => choice?.name ?? [])].join(' · '),
+    name: [entry.name, ...[...stated, flaw].flatMap((choice) => choice?.name ?? [])].join(' · '),
   };
 }

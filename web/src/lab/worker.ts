@@ -15,6 +15,10 @@ const service = {
     result.tokens?.splice(maxTokens);
     return result;
   },
+  /** For a call whose last argument is its options. */
+  callWithProgress(name: keyof Lab, args: unknown[], report: (done: number) => void): Promise<unknown> {
+    return service.call(name, args.with(-1, { ...Object(args.at(-1)), onProgress: (done: number) => report(done) }));
+  },
 };
 
 export type Service = typeof service;

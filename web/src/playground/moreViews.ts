@@ -30,6 +30,10 @@ export interface MoreView {
 }
 
 export const moreViews: MoreView[] = [
+  { id: 'explore', tab: 'Explore', load: () => import('../explore/ExploreView') },
   { id: 'scheduler', tab: 'Play', load: () => import('../play/PlayView') },
   { id: 'order', tab: 'Play', load: () => import('../play/PlayView') },
+  { id: 'verify', tab: 'Lab', wide: true, load: () => import('../explore/LabView') },
+  { id: 'rates', tab: 'Lab', wide: true, load: () => import('../explore/LabView') },
+  { id: 'exercises', tab: 'Lab', wide: true, load: () => import('../explore/LabView') },
 ];

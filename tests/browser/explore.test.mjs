@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { makeLink } from 'serialab';
+import { conflicting } from '../support/workloads.mjs';
+import { audit, button, editorText, enter, hasVerdict, siteTests, textLink } from './site.mjs';
+
+const skew = 'protocol si\nr1(x) r1(y) w1(x) c1 r2(x) r2(y) w2(y) c2';
+const large = `protocol 2pl\n${conflicting({ txns: 7, seed: 1 })}`;
+
+const linkTo = async (view, text = skew) => new URL(await makeLink('https://example.org/', { text, view })).hash;
+const headline = (page, name) => page.getByRole('heading', { name }).waitFor();
+const taskIs = (page, status) => page.locator(`[data-task=${status}]`).waitFor({ timeout: 60_000 });
+
+await siteTests({
+  async 'exploring finds a witness, which opens in the stepper'(visit) {
+    const page = await visit(textLink(skew));
+    await page.getByRole('tab', { name: 'Explore' }).click();
+    await headline(page, 'Of 70 interleavings, 68 are not serializable');
+    await audit(page, 'an exploration');
+    await page.getByLabel('Property to count').selectOption('serial');
+    await headline(page, 'are not serial and');
+    await page.getByLabel('Property to count').selectOption('serializable');
+    await headline(page, 'not serializable');
+    const steps = await page.locator('[data-witness] .notation').textContent();
+    await button(page, 'Open in the stepper').click();
+    await hasVerdict(page, 'serializable', 'violated');
+    await page.locator('.stepper').first().waitFor();
+    assert.equal(await editorText(page), `protocol si\n${steps}`);
+  },
+
+  async 'invariants bring the weakest level of each database'(visit) {
+    const text = `init n = 0, a = 0, b = 0\ninvariant n == a + b
+T1: read(n); write(n = n + 1); write(a = 1); commit\nT2: read(n); write(n = n + 1); write(b = 1); commit`;
+    const page = await visit(await linkTo('explore', text), { viewport: { width: 360, height: 700 } });
+    await page.locator('[data-level="postgres repeatable-read"][data-verdict=holds]').waitFor();
+    await audit(page, 'levels on a phone');
+    await page.locator('[data-level="mysql repeatable-read"][data-verdict=violated] button').click();
+    await hasVerdict(page, 'serializable', 'violated');
+    assert.match(await editorText(page), /protocol mysql repeatable-read/);
+  },
+
+  async 'long work waits for a click, shows progress, and can be cancelled'(visit) {
+    const page = await visit(await linkTo('explore', large));
+    await taskIs(page, 'idle');
+    assert.equal(page.workers().length, 1);
+    await button(page, 'Explore them all').click();
+    const second = await page.waitForEvent('worker', { timeout: 1000 }).catch(() => page.workers()[1]);
+    await page.waitForFunction(() => document.querySelector('progress')?.value > 0);
+
+    await page.getByRole('tab').first().click();
+    await hasVerdict(page, 'serial', 'holds');
+    await page.getByRole('tab', { name: 'Explore' }).click();
+    await Promise.all([second.waitForEvent('close'), button(page, 'Cancel').click()]);
+    await page.getByText(/Cancelled at \d+%, with no result/).waitFor();
+
+    await enter(page, skew);
+    await headline(page, 'Of 70 interleavings');
+  },
+
+  async 'work that was asked for ends with exact counts'(visit) {
+    const page = await visit(await linkTo('explore', `protocol 2pl\n${conflicting({ txns: 4, seed: 1 })}`));
+    await button(page, 'Explore them all').click();
+    await page.getByRole('heading', { name: 'All 63,063,000 interleavings are' }).waitFor({ timeout: 60_000 });
+  },
+
+  async 'a broken protocol has a counterexample, with the rule marked'(visit) {
+    const page = await visit(await linkTo('verify'));
+    await page.getByRole('option', { name: 'Aria' }).first().waitFor({ state: 'attached' });
+    await button(page, 'Verify').click();
+    await taskIs(page, 'done');
+    assert.equal(await page.locator('[data-protocol="aria no-waw"]').getAttribute('data-verdict'), 'holds');
+    const broken = page.locator('[data-protocol="aria no-waw last-wins"]');
+    assert.deepEqual(await broken.locator('mark').allTextContents(), ['w1(x)', 'w2(x)', 'r3(x)']);
+    await audit(page, 'counterexamples');
+    await broken.getByRole('button').click();
+    await page.getByText('broken on purpose').first().waitFor();
+  },
+
+  async 'the chart has a line for each chosen protocol'(visit) {
+    const page = await visit(await linkTo('rates'));
+    await page.getByLabel('Transactions').fill('40');
+    await button(page, 'Draw the chart').click();
+    await page.getByText('with 40 transactions').waitFor();
+    await page.getByLabel('tictoc').check();
+    assert.equal(await page.locator('.chart .series').count(), 7);
+    await audit(page, 'the chart');
+  },
+
+  async 'exercises open, and an impossible request is explained'(visit) {
+    const page = await visit(await linkTo('exercises'));
+    await page.getByLabel('Request').fill('csr and not vsr');
+    await button(page, 'Generate').click();
+    await page.getByText('csr ⊂ vsr').waitFor();
+    await button(page, 'csr but not 2pl').click();
+    await taskIs(page, 'done');
+    await audit(page, 'exercises');
+    await button(page, 'Open').first().click();
+    await hasVerdict(page, 'csr', 'holds');
+    await hasVerdict(page, '2pl', 'violated');
+  },
+});

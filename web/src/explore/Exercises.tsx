@@ -1,0 +1,107 @@
+import type { Accepted, Exercise, GenerateReport } from 'serialab';
+import type { ViewProps } from '../playground/moreViews';
+import { CopyButton, Fold } from '../ui/layout';
+import { Notation, Prose } from '../ui/text';
+import { Headline } from '../views/Headline';
+import { NumberField, RunForm } from './controls';
+import { Kept, Task, useKept } from './task';
+
+const suggestions = [
+  'vsr and not csr, recoverable, three transactions',
+  'MVTO commits all and 2PL does not',
+  'csr but not 2pl',
+  'recoverable and not cascadeless, with an abort',
+  '2pl deadlocks, three transactions',
+  'write skew and si commits all',
+];
+
+const settings = new Kept({ request: suggestions[0] ?? '', count: 3, seed: 1 });
+const task = new Task<Accepted<GenerateReport>>();
+
+function start() {
+  const { request, ...options } = settings.value;
+  const base = location.origin + location.pathname;
+  task.start(request, (call) => call('generate', [request, { ...options, base }]));
+}
+
+const Card = ({ exercise, number, onOpen }: { exercise: Exercise; number: number } & Pick<ViewProps, 'onOpen'>) => (
+  <li class="card stack" data-exercise>
+    <h3>Exercise {number}</h3>
+    <Notation text={exercise.text} />
+    <p>{exercise.parts.map(({ question }) => question).join(' ')}</p>
+    <Fold small title="Worked solution">
+      {exercise.parts.map(({ question, answer, working }, index) => (
+        <div key={index}>
+          <p>
+            <b>{question}</b> <Prose text={answer} />
+          </p>
+          <ol class="working-lines">
+            {working.map((line, i) => (
+              <li key={i}>
+                <Prose text={line} />
+              </li>
+            ))}
+          </ol>
+        </div>
+      ))}
+    </Fold>
+    <div class="row spread">
+      <button type="button" onClick={() => onOpen({ text: exercise.text, view: 'check' }, 'an exercise')}>
+        Open
+      </button>
+      <CopyButton text={exercise.link} label="Copy link" />
+    </div>
+  </li>
+);
+
+export function Exercises({ onOpen }: Pick<ViewProps, 'onOpen'>) {
+  const { request, count, seed } = useKept(settings);
+  const state = useKept(task);
+  const suggest = (request: string) => {
+    settings.update({ request });
+    start();
+  };
+  return (
+    <>
+      <Headline subject="The same request and seed always give the same schedules" title="Make exercises">
+        <p class="reason">Ask for classes, anomalies, a size, or what a protocol does. For example:</p>
+        <p class="row suggestions">
+          {suggestions.map((each) => (
+            <button key={each} type="button" class="link" onClick={() => suggest(each)}>
+              {each}
+            </button>
+          ))}
+        </p>
+      </Headline>
+      <RunForm label="Generate" state={state} onStart={start} onCancel={() => task.cancel()}>
+        <label class="field request">
+          <span>Request</span>
+          <input
+            required
+            autocapitalize="off"
+            spellcheck={false}
+            value={request}
+            onInput={(event) => settings.update({ request: event.currentTarget.value })}
+          />
+        </label>
+        <NumberField label="How many" value={count} range={[1, 100]} onChange={(count) => settings.update({ count })} />
+        <NumberField
+          label="Seed"
+          value={seed}
+          range={[0, 2 ** 32 - 1]}
+          onChange={(seed) => settings.update({ seed })}
+        />
+      </RunForm>
+      {state.result?.diagnostics.map(({ message }) => (
+        <p key={message} class="aside">
+          {message}
+        </p>
+      ))}
+      <ul class="findings">
+        {state.result?.exercises.map((exercise, index) => (
+          <Card key={exercise.text} exercise={exercise} number={index + 1} onOpen={onOpen} />
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,127 @@
+import type { EngineLevels, ExploreReport, Outcome } from 'serialab';
+import { Mark } from '../ui/Icon';
+import { Section, useFirst } from '../ui/layout';
+import { count, Notation, plural, Txns } from '../ui/text';
+import { Headline } from '../views/Headline';
+import { OpenButton, shareOf } from './controls';
+
+type Open = (text: string) => void;
+
+function ShareBar({ report: { covered, interleavings } }: { report: ExploreReport }) {
+  const width = (part: number | string) => ({
+    width: `${Number((BigInt(part) * 10_000n) / BigInt(interleavings)) / 100}%`,
+  });
+  return (
+    <div class="share-bar" aria-hidden="true">
+      {BigInt(covered.violations) > 0n && <span class="violated" style={width(covered.violations)} />}
+      {BigInt(covered.holds) > 0n && <span class="holds" style={width(covered.holds)} />}
+    </div>
+  );
+}
+
+function Ending({ outcome: { committed, aborted, finalValues, brokenInvariants, anomalies } }: { outcome: Outcome }) {
+  const values = Object.entries(finalValues).map(([item, value]) => `${item} = ${value}`);
+  return (
+    <p class="row ending">
+      <b>
+        {aborted.length === 0 ? (
+          'All commit'
+        ) : committed.length === 0 ? (
+          'All abort'
+        ) : (
+          <>
+            <Txns names={aborted} /> {aborted.length === 1 ? 'aborts' : 'abort'}
+          </>
+        )}
+      </b>
+      {values.length > 0 && <code>{values.join(', ')}</code>}
+      {brokenInvariants.map((text) => (
+        <span key={text} class="broken">
+          breaks <code>{text}</code>
+        </span>
+      ))}
+      {anomalies.length > 0 && <span>{anomalies.join(', ')}</span>}
+    </p>
+  );
+}
+
+function Outcomes({ report, onOpen }: { report: ExploreReport; onOpen: Open }) {
+  const { outcomes, outcomeCount, complete, hasAnomalies, interleavings } = report;
+  const [shown, more] = useFirst(outcomes, 8);
+  const hint = [
+    complete ? 'Each with its simplest interleaving.' : 'Among the interleavings that were covered.',
+    outcomeCount > outcomes.length && `The first ${outcomes.length} are listed.`,
+    !hasAnomalies && 'There are too many histories to name their anomalies.',
+  ];
+  return (
+    <Section title={plural(outcomeCount, 'outcome')} hint={hint.filter(Boolean).join(' ')}>
+      <ul class="entries">
+        {shown.map((outcome) => (
+          <li key={outcome.steps}>
+            <p class="marked-line">
+              <Mark verdict={outcome.verdict} spoken />
+              <span>
+                <b class="counter">
+                  {!complete && 'at least '}
+                  {count(outcome.count)}
+                </b>{' '}
+                {complete && <span class="hint">({shareOf(outcome.count, interleavings)})</span>}
+              </span>
+            </p>
+            <div>
+              <Ending outcome={outcome} />
+              <Notation text={outcome.steps} />
+            </div>
+            <OpenButton onClick={() => onOpen(outcome.witness)} />
+          </li>
+        ))}
+      </ul>
+      {more}
+    </Section>
+  );
+}
+
+const Levels = ({ engine: { engine, summary, levels }, onOpen }: { engine: EngineLevels; onOpen: Open }) => (
+  <Section title={engine} hint={summary}>
+    <ul class="entries">
+      {levels.map(({ level, protocol, verdict, summary, witness }) => (
+        <li key={level} data-level={protocol} data-verdict={verdict}>
+          <p class="marked-line">
+            <Mark verdict={verdict} spoken />
+            <b>{level}</b>
+          </p>
+          <p>{summary}</p>
+          {witness && <OpenButton onClick={() => onOpen(witness)} />}
+        </li>
+      ))}
+    </ul>
+  </Section>
+);
+
+export function Exploration({ report, onOpen }: { report: ExploreReport; onOpen: Open }) {
+  const { protocolName, summary, verdict, allCommit, interleavings, witness, witnessSteps, levels = [] } = report;
+  return (
+    <>
+      <Headline subject={`Every interleaving · ${protocolName}`} title={summary} verdict={verdict}>
+        {allCommit !== undefined && (
+          <p class="reason">
+            Every transaction commits in {allCommit === interleavings ? 'all' : allCommit ? count(allCommit) : 'none'}{' '}
+            of them.
+          </p>
+        )}
+      </Headline>
+      <ShareBar report={report} />
+      {witness && (
+        <div class="card stack" data-witness>
+          <p class="eyebrow">The simplest {report.complete ? '' : 'known '}way to go wrong</p>
+          <Notation text={witnessSteps ?? ''} />
+          <OpenButton primary onClick={() => onOpen(witness)} />
+        </div>
+      )}
+      <Outcomes report={report} onOpen={onOpen} />
+      {levels.map((engine) => (
+        <Levels key={engine.engine} engine={engine} onOpen={onOpen} />
+      ))}
+    </>
+  );
+}

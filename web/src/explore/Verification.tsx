@@ -1,0 +1,112 @@
+import { Fragment } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Counterexample, ProtocolEntry, VerifyReport } from 'serialab';
+import { CatalogContext } from '../lab/catalog';
+import type { ViewProps } from '../playground/moreViews';
+import { Mark } from '../ui/Icon';
+import { classes, colourOf, Prose } from '../ui/text';
+import { Headline } from '../views/Headline';
+import { NumberField, OpenButton, RunForm, SelectField } from './controls';
+import { Kept, Task, useKept } from './task';
+
+const settings = new Kept({ id: 'aria', transactions: 3, steps: 2, items: 2, aborts: false });
+const task = new Task<VerifyReport[]>();
+
+/** The protocol as it is, with each other choice on its own, and with each flaw. */
+const variantsOf = ({ id, options, flaws }: ProtocolEntry) => [
+  id,
+  ...options.flatMap(({ choices }) => choices.slice(1).map(({ word }) => `${id} ${word}`)),
+  ...flaws.map(({ protocol }) => protocol),
+];
+
+const MarkedSteps = ({ example: { steps, marked } }: { example: Counterexample }) => (
+  <p class="notation">
+    {steps.map((step, position) => {
+      const Tag = marked.includes(position) ? 'mark' : 'span';
+      return (
+        <Fragment key={position}>
+          <Tag class={classes('step', colourOf(step))}>{step}</Tag>{' '}
+        </Fragment>
+      );
+    })}
+  </p>
+);
+
+function Finding({ report, onOpen }: { report: VerifyReport } & Pick<ViewProps, 'onOpen'>) {
+  const { protocol, protocolName, flaw, verdict, summary, counterexample } = report;
+  return (
+    <li class="card stack" data-protocol={protocol} data-verdict={verdict}>
+      <h3 class="marked-line">
+        <Mark verdict={verdict} spoken />
+        {protocolName}
+      </h3>
+      <p class="hint">
+        {flaw} {summary}
+      </p>
+      {counterexample && (
+        <>
+          <MarkedSteps example={counterexample} />
+          <p>
+            <Prose text={counterexample.reason} />
+          </p>
+          <OpenButton primary onClick={() => onOpen({ text: counterexample.text, view: 'run' }, 'a counterexample')} />
+        </>
+      )}
+    </li>
+  );
+}
+
+export function Verification({ onOpen }: Pick<ViewProps, 'onOpen'>) {
+  const protocols = useContext(CatalogContext).protocols.slice(1);
+  const { id, ...bound } = useKept(settings);
+  const state = useKept(task);
+  const start = () =>
+    task.start(id, async (call, show) => {
+      const variants = protocols.filter((entry) => entry.id === id).flatMap(variantsOf);
+      let reports: VerifyReport[] = [];
+      for (const [i, protocol] of variants.entries()) {
+        const report = await call('verify', [{ protocol, ...bound }], [i / variants.length, (i + 1) / variants.length]);
+        reports = [...reports, report];
+        show(reports);
+      }
+      return reports;
+    });
+  const field = (label: string, name: 'transactions' | 'steps' | 'items', most: number) => (
+    <NumberField label={label} value={bound[name]} range={[1, most]} onChange={(n) => settings.update({ [name]: n })} />
+  );
+  const options = (entries: ProtocolEntry[]) =>
+    entries.map((entry) => (
+      <option key={entry.id} value={entry.id}>
+        {entry.name}
+      </option>
+    ));
+  const byVerdict = (state.result ?? []).toSorted((a, b) => Number(!a.counterexample) - Number(!b.counterexample));
+  return (
+    <>
+      <Headline subject="Bounded testing, not a proof" title="Why is each rule there?">
+        <p class="reason">
+          This runs every interleaving of every small program. The protocol’s own order must satisfy both CV-rules, and
+          serial input must commit. Then it takes a rule away, and finds a smallest schedule that goes wrong.
+        </p>
+      </Headline>
+      <RunForm label="Verify" state={state} onStart={start} onCancel={() => task.cancel()}>
+        <SelectField label="Protocol to verify" value={id} onChange={(id) => settings.update({ id })}>
+          <optgroup label="With broken variants">{options(protocols.filter(({ flaws }) => flaws.length > 0))}</optgroup>
+          <optgroup label="As they are">{options(protocols.filter(({ flaws }) => flaws.length === 0))}</optgroup>
+        </SelectField>
+        {field('Transactions', 'transactions', 5)}
+        {field('Steps in each', 'steps', 4)}
+        {field('Items', 'items', 4)}
+        <label class="tick">
+          <input type="checkbox" checked={bound.aborts} onChange={() => settings.update({ aborts: !bound.aborts })} />
+          With aborts
+        </label>
+      </RunForm>
+      <ul class="findings">
+        {byVerdict.map((report) => (
+          <Finding key={report.protocol} report={report} onOpen={onOpen} />
+        ))}
+      </ul>
+    </>
+  );
+}
