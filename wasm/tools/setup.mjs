@@ -21,6 +21,8 @@ const toolchains = {
   binaryen: ['binaryen=121'],
   clang: ['clangxx=21', 'compiler-rt=21', 'clang-tools=21', 'clang-format=21'],
   firefox: ['firefox', 'gtk3', 'alsa-lib'],
+  // From version 22 clang-tidy skips the libraries' headers, which makes it five times as fast.
+  tidy: ['clang-tools=22.1.0', 'clang-22=22.1.0'],
   // Only for recording a real server again; the tests never need it.
   mysql: ['mysql-server=8.4.2'],
 };

@@ -52,8 +52,9 @@ function lint() {
   for (const project of ['wasm', 'wasm/tools', 'web']) run('npx', ['tsc', '--noEmit', '-p', project]);
   buildNative(['build.ninja']);
   const python = join(toolchain('emscripten'), 'bin/python3');
-  const tidy = ['-clang-tidy-binary', clangTool('clang-tidy'), '-p', 'build/native', '-j', jobs, '-quiet'];
-  run(python, [clangTool('run-clang-tidy'), ...tidy, '-hide-progress', ...words]);
+  const tools = join(toolchain('tidy'), 'bin');
+  const tidy = ['-clang-tidy-binary', join(tools, 'clang-tidy'), '-p', 'build/native', '-j', jobs, '-quiet'];
+  run(python, [join(tools, 'run-clang-tidy'), ...tidy, '-hide-progress', ...words]);
 }
 
 function format() {
