@@ -33,7 +33,13 @@ export async function openTab(page, name) {
 
 export async function unfoldAll(page) {
   const closed = page.locator('details:not([open]) > summary');
-  while (await closed.count()) await closed.first().click();
+  while (await closed.count()) {
+    await closed.first().click();
+    // What a fold holds may be loaded on demand, and may have folds of its own.
+    await page
+      .locator('details[open]:not(:has(> .fold-body)), .fold-body [aria-busy=true]')
+      .waitFor({ state: 'detached' });
+  }
 }
 
 export async function audit(page, state) {

@@ -33,11 +33,14 @@ const isStyled = ({ kind, from }: Token, text: string) =>
     ? text.length < longText || /t/i.test(text.charAt(from))
     : ['keyword', 'comment', 'lock'].includes(kind);
 
-/** Chromium takes tens of milliseconds to insert a letter among thousands of elements, and the editor does not. */
+/**
+ * The browser inserts what is typed, except where it does that badly: Chromium takes tens of milliseconds among
+ * thousands of elements, and Firefox, in this shadow root, leaves the selection that it should replace.
+ */
 const typeDirectly = EditorView.domEventHandlers({
   beforeinput({ inputType, data, isComposing, cancelable }, view) {
-    if (inputType !== 'insertText' || !data || isComposing || !cancelable || view.state.doc.length < longText)
-      return false;
+    if (inputType !== 'insertText' || !data || isComposing || !cancelable) return false;
+    if (view.state.doc.length < longText && view.state.selection.main.empty) return false;
     view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
     return true;
   },

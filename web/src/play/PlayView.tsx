@@ -1,6 +1,7 @@
 import type { ViewProps } from '../playground/moreViews';
 import '../styles/play.css';
 import { Switch } from '../ui/layout';
+import { Blank } from '../views/Blank';
 import { OrderView } from './OrderView';
 import { SchedulerView } from './SchedulerView';
 
@@ -17,7 +18,7 @@ export default function PlayView(props: ViewProps) {
         chosen={ids.indexOf(view)}
         onChoose={(index) => onShow({ view: ids[index], step: undefined })}
       />
-      {view === 'order' ? <OrderView text={text} /> : <SchedulerView {...props} />}
+      {text.trim() === '' ? <Blank /> : view === 'order' ? <OrderView text={text} /> : <SchedulerView {...props} />}
     </div>
   );
 }

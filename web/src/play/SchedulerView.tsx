@@ -87,7 +87,7 @@ function Score({ report, step }: Turn) {
       </p>
       <Reason report={check} />
       <p class="hint">
-        {isWon ? 'Can you still, under another protocol?' : 'Take some moves back, and try another order.'}
+        {isWon ? 'Now choose another protocol, and try again.' : 'Take some moves back, and try another order.'}
       </p>
     </Headline>
   );

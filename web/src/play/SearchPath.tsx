@@ -85,7 +85,8 @@ export function SearchPath({ report: { chainCover, properties } }: { report: Sch
         {path && `State (${stateAfter(step).join(', ')}). `}
         {path && last && step < path.length && (
           <>
-            <Txn name={last} /> is placed: its sources have been, and it overwrites no version that is still to be read.
+            <Txn name={last} /> can go next: its sources are placed already, and it overwrites no version that is still
+            to be read.
           </>
         )}
         {path && !last && 'Nothing is placed yet.'}

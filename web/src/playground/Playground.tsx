@@ -9,6 +9,7 @@ import { lazy } from '../ui/lazy';
 import { keepOffline } from '../ui/offline';
 import { classes, count } from '../ui/text';
 import { Answered } from '../views/Answered';
+import { Blank } from '../views/Blank';
 import { CheckView, schedulesOf } from '../views/CheckView';
 import { CompareView } from '../views/CompareView';
 import { Diagnostics } from '../views/Diagnostics';
@@ -146,15 +147,7 @@ const Held = ({ control }: Props) => (
 
 function OpenView({ control, analysis, schedule, onSchedule }: Props & { onSchedule(index: number): void }) {
   const { catalog, blank, view, possible, answers, retry } = analysis;
-  if (blank) {
-    return (
-      <Headline subject="Nothing to check yet" title="Type a schedule">
-        <p class="reason">
-          Try <code>r1(x) w2(x) c2 w1(x) c1</code>, paste one from your slides, or open an example.
-        </p>
-      </Headline>
-    );
-  }
+  if (blank) return <Blank />;
   if (!possible[view]) {
     const isSql = view === 'sql';
     return (

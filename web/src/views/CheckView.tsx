@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import type { CheckReport, ScheduleReport } from 'serialab';
-import { ClassPicture } from '../figures/ClassPicture';
 import { MovableTimeline, type MoveStep } from '../figures/MovableTimeline';
 import { Fold, Section, Switch } from '../ui/layout';
+import { lazy } from '../ui/lazy';
 import { clip, plural } from '../ui/text';
 import { Anomalies } from './Anomalies';
 import { CertificateView, ChainCover, EquivalenceView } from './CvRules';
@@ -10,8 +10,10 @@ import { Figures } from './Figures';
 import { Comparisons, Findings } from './Findings';
 import { Headline } from './Headline';
 import { Reason } from './Reason';
-import { SwapsView } from './SwapsView';
 import { Verdicts } from './Verdicts';
+
+const ClassPicture = lazy(async () => (await import('../figures/ClassPicture')).ClassPicture);
+const SwapsView = lazy(async () => (await import('./SwapsView')).SwapsView);
 
 /** What lies below the verdicts, for those who want it. */
 export function Depths({ report }: { report: ScheduleReport }) {
