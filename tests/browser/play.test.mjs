@@ -77,6 +77,7 @@ await siteTests({
       await page.locator(lit).waitFor({ state: 'attached' });
     await page.locator('.graph .node', { hasText: 'T2' }).hover();
     await page.locator('.chip.lit[aria-label^="c2"]').waitFor();
+    await page.locator('.cm-line .lit', { hasText: '(y)' }).first().waitFor();
     assert.equal((await page.locator('.cm-line .lit').allTextContents()).join(''), 'r2(y)w2(x)c2');
   },
 

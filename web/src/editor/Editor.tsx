@@ -1,7 +1,7 @@
 import { StateEffect } from '@codemirror/state';
 import { EditorView, placeholder } from '@codemirror/view';
 import type { Ref } from 'preact';
-import { useContext, useImperativeHandle, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useImperativeHandle, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Arrival, Diagnostic, Span, Token } from 'serialab';
 import { CatalogContext } from '../lab/catalog';
 import { useHighlight, useIsLit, useSetHighlight } from '../ui/highlight';
@@ -92,6 +92,10 @@ export function Editor(props: Props) {
   const useEditor = (effect: (editor: EditorView) => void, inputs: unknown[]) =>
     useLayoutEffect(() => void (view.current && effect(view.current)), inputs);
 
+  // Marks come after the frame, or the editor would have the whole new result laid out within one long task.
+  const useMarks = (effect: (editor: EditorView) => void, inputs: unknown[]) =>
+    useEffect(() => void (view.current?.state.doc.length === text.length && effect(view.current)), inputs);
+
   useEditor(
     (editor) => {
       const shown = editor.state.doc.toString();
@@ -99,7 +103,7 @@ export function Editor(props: Props) {
     },
     [text],
   );
-  useEditor(
+  useMarks(
     (editor) => {
       const classOf = ({ kind, from, to }: Token) => (kind === 'txn' ? colourOf(text.slice(from, to)) : kind);
       if (tokens)
@@ -111,9 +115,9 @@ export function Editor(props: Props) {
     },
     [tokens],
   );
-  useEditor((editor) => steps && stepMarks.show(editor, steps, ({ txn }) => colourOf(txn)), [steps]);
-  useEditor((editor) => litMarks.show(editor, steps?.filter(isLit) ?? [], () => 'lit'), [steps, highlight]);
-  useEditor(
+  useMarks((editor) => steps && stepMarks.show(editor, steps, ({ txn }) => colourOf(txn)), [steps]);
+  useMarks((editor) => litMarks.show(editor, steps?.filter(isLit) ?? [], () => 'lit'), [steps, highlight]);
+  useMarks(
     (editor) => diagnostics && errorMarks.show(editor, errorSpans(diagnostics, text.length), () => 'error'),
     [diagnostics],
   );

@@ -109,7 +109,7 @@ function usePage(total: number, focus: number, pageSize: number) {
   return [pageOf(turned.focus === focus ? turned.to : focus), (to: number) => setTurned({ focus, to })] as const;
 }
 
-export function Timeline({ moments, arrows = [], played, focus, onPick, extras, pageSize = 48 }: TimelineProps) {
+export function Timeline({ moments, arrows = [], played, focus, onPick, extras, pageSize = 32 }: TimelineProps) {
   const isLit = useIsLit();
   const pointAt = usePointAt();
   const root = useRef<HTMLDivElement>(null);
