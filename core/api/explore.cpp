@@ -178,13 +178,18 @@ Json rates(Request& request) {
   for (const protocol::Setup& setup : setups) {
     series.push_back({{"protocol", setup.words()}, {"name", setup.name()}, {"points", Json::array()}});
   }
+  Work work(UINT64_MAX, request.progress);
   for (double value : axis.values) {
-    if (request.progress && !request.progress(1.0 * values.size() / axis.values.size())) break;
     axis.set(workload, value);
     const Program transactions = transactionsOf(workload);
-    for (size_t at = 0; at < setups.size(); ++at) {
-      const auto [commits, aborts, waits] = measure(workload, transactions, setups[at]);
-      series[at]["points"].push_back({{"commits", commits}, {"aborts", aborts}, {"waits", waits}});
+    std::vector<Rates> points;
+    for (size_t at = 0; at < setups.size() && work.spend(transactions.arrivals.size()); ++at) {
+      points.push_back(measure(workload, transactions, setups[at]));
+      work.advance(1 / static_cast<double>(axis.values.size() * setups.size()));
+    }
+    if (work.stopped()) break;
+    for (size_t at = 0; const auto [commits, aborts, waits] : points) {
+      series[at++]["points"].push_back({{"commits", commits}, {"aborts", aborts}, {"waits", waits}});
     }
     values.push_back(value);
   }

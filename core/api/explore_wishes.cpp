@@ -71,6 +71,7 @@ std::vector<Clause> clausesOf(std::string_view request) {
       clause.negated ^= negates || doesNot;
       if (!negates) clause.words += (clause.words.empty() ? "" : " ") + (doesNot ? "does" : word);
     }
+    if (isAmong(word, " transaction transactions item items step steps ")) close();
     if (end < text.size() && std::string_view("\n,;&").find(text[end]) != std::string::npos) close();
     at = end + 1;
   }
@@ -102,30 +103,27 @@ bool readSize(Clause clause, Wishes& wishes) {
   return false;
 }
 
-/// "2pl does not" and "2pl does" repeat the verb of the run before.
-std::optional<Wish> readRun(Clause clause, const Wishes& wishes) {
-  Wish wish{Kind::CommitsAll, !clause.negated};
+/// `verb` is what the last run was asked to do, or not to do. "2pl does" and "2pl does not" repeat it.
+std::optional<Wish> readRun(Clause clause, Wish& verb) {
   if (clause.endsIn({"aborts", "abort", "aborts one", "aborts some"})) {
-    wish.wanted = clause.negated;
+    verb = {Kind::CommitsAll, false};
   } else if (clause.endsIn({"waits", "wait", "blocks", "block"})) {
-    wish.kind = Kind::Waits;
+    verb = {Kind::Waits};
   } else if (clause.endsIn({"deadlocks", "deadlock"})) {
-    wish.kind = Kind::Deadlocks;
-  } else if (!clause.endsIn({"commits all", "commit all", "commits everything", "commit everything", "commits"})) {
-    if (!clause.endsIn({"does"})) return std::nullopt;
-    if (!wishes.all.empty() && wishes.all.back().setup) {
-      wish = wishes.all.back();
-      if (wish.kind != Kind::CommitsAll) wish.wanted = true;
-      wish.wanted ^= clause.negated;
-    }
+    verb = {Kind::Deadlocks};
+  } else if (clause.endsIn({"commits all", "commit all", "commits everything", "commit everything", "commits"})) {
+    verb = {Kind::CommitsAll};
+  } else if (!clause.words.ends_with(" does")) {
+    return std::nullopt;
   }
   clause.endsIn({"does"});
+  Wish wish{verb.kind, verb.wanted != clause.negated};
   if (clause.words.empty() && wish.kind == Kind::CommitsAll) return Wish{Kind::Abort, !wish.wanted};
   wish.setup = protocol::parseSetup(clause.words.empty() ? "2pl" : clause.words, clause.span);
   return wish;
 }
 
-Wish readWish(const Clause& clause, const Wishes& wishes) {
+Wish readWish(const Clause& clause, Wish& verb) {
   std::vector<std::string> known;
   const auto isNamed = [&](std::string_view id, std::string_view name) {
     known.emplace_back(id);
@@ -136,9 +134,13 @@ Wish readWish(const Clause& clause, const Wishes& wishes) {
   }
   for (uint8_t index = 0; index <= indexOf(check::AnomalyKind::LongFork); ++index) {
     const check::AnomalyKind kind{index};
-    if (isNamed(report::idOf(kind), report::nameOf(kind))) return {Kind::Anomaly, !clause.negated, {}, kind};
+    if (!isNamed(report::idOf(kind), report::nameOf(kind))) continue;
+    if (!clause.negated && (kind == check::AnomalyKind::Phantom || kind == check::AnomalyKind::G2)) {
+      throw InputError{"That anomaly needs a predicate, and generated exercises have none.", clause.span};
+    }
+    return {Kind::Anomaly, !clause.negated, {}, kind};
   }
-  if (std::optional<Wish> run = readRun(clause, wishes)) return *run;
+  if (std::optional<Wish> run = readRun(clause, verb)) return *run;
   const std::vector<std::string_view> ids(known.begin(), known.end());
   const auto meant = closestWord(clause.words, ids);
   throw InputError{"“" + clause.words + "” is not understood. " +
@@ -192,9 +194,10 @@ Wishes readWishes(std::string_view text) {
   if (clauses.empty()) throw InputError{"Say what kind of schedule you want. " + std::string(examples)};
   Wishes wishes;
   std::vector<Span> spans;
+  Wish verb{Kind::CommitsAll};
   for (const Clause& clause : clauses) {
     if (readSize(clause, wishes)) continue;
-    wishes.all.push_back(readWish(clause, wishes));
+    wishes.all.push_back(readWish(clause, verb));
     spans.push_back(clause.span);
   }
   refuseImpossible(wishes, spans);

@@ -100,6 +100,7 @@ uint32_t changesIn(const Interleaving& interleaving) {
 Transactions::Transactions(Program written) : program(std::move(written)) {
   program.versionOrder.clear();
   program.proposedOrder.clear();
+  program.proposesOrder = false;
   program.arrivals.clear();
   for (TxnId txn : program.transactions.ids()) {
     std::erase_if(program.transactions[txn], [](const Statement& each) { return each.kind == StatementKind::Lock; });

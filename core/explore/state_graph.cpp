@@ -48,7 +48,11 @@ std::vector<Census::Class> StateGraph::tally() {
     if (simplest[id] == none || paths[leaf].fewestChanges < paths[simplest[id]].fewestChanges) simplest[id] = leaf;
   }
   for (size_t id = 0; id < classes.size(); ++id) {
-    if (simplest[id] != none) classes[id].simplest = all_.completed(simplestTo(simplest[id]));
+    if (simplest[id] == none) continue;
+    // Of the equally simple ones, people expect one that begins with the first transaction.
+    Interleaving least = simplestTo(simplest[id], TxnId{0});
+    for (uint32_t txn = 1; txn < width_; ++txn) least = std::min(least, simplestTo(simplest[id], TxnId{txn}));
+    classes[id].simplest = all_.completed(std::move(least));
   }
   return classes;
 }
@@ -77,11 +81,11 @@ void StateGraph::extend(Node from, TxnId txn, std::vector<Paths>& paths) {
   if (changes == paths[to].fewestChanges && previous_[slot(to, txn)] == none) previous_[slot(to, txn)] = from;
 }
 
-Interleaving StateGraph::simplestTo(Node node) {
+Interleaving StateGraph::simplestTo(Node node, TxnId txn) {
   Interleaving backwards;
   // The idle steps of others interrupt least at the very end.
   Interleaving last;
-  for (TxnId txn{width_ - 1}; node != root; node = previous_[slot(node, txn)]) {
+  for (; node != root; node = previous_[slot(node, txn)]) {
     for (uint32_t other = width_; previous_[slot(node, txn)] == none;) txn = TxnId{--other};
     const Node from = previous_[slot(node, txn)];
     for (TxnId other : all_.writtenSteps.ids()) {

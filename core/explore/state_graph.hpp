@@ -42,7 +42,8 @@ class StateGraph {
   /// How many steps of `other` came along with a step of `txn`, because their time cannot matter.
   uint32_t carried(Node from, TxnId txn, TxnId other);
   void extend(Node from, TxnId txn, std::vector<Paths>& paths);
-  Interleaving simplestTo(Node node);
+  /// A simplest path to the node; if possible, one that ends with a step of this transaction.
+  Interleaving simplestTo(Node node, TxnId txn);
 
   const Interleavings& all_;
   uint32_t width_;

@@ -27,26 +27,27 @@ struct Totals {
   std::array<Count, indexOf(Verdict::NotApplicable) + 1> byVerdict;
 };
 
-/// "54 are conflict serializable", or "2 break an invariant".
+/// What follows a count: " are conflict serializable", or " breaks an invariant".
 std::string claim(const Question& question, const Count& count, bool holds) {
   const bool one = count == Count(1);
-  const std::string number = grouped(count);
   if (question.property) {
-    return number + (one ? " is " : " are ") + (holds ? "" : "not ") +
+    return std::string(one ? " is " : " are ") + (holds ? "" : "not ") +
            std::string(infoOf(*question.property).adjective);
   }
-  return number + (holds ? " keep" : " break") + (one ? "s" : "") + (holds ? " the invariants" : " an invariant");
+  return std::string(holds ? " keep" : " break") + (one ? "s" : "") + (holds ? " the invariants" : " an invariant");
 }
 
 std::string summary(const Question& question, const Exploration& found, const Totals& totals, bool cancelled) {
   using enum Verdict;
   const std::string all = counted(found.interleavings, "interleaving");
-  if (found.complete && totals[Holds] == totals.covered && Count(1) < totals.covered) {
-    return "All " + all + claim(question, totals.covered, true).substr(grouped(totals.covered).size()) + ".";
+  if (found.complete && totals[Holds] == totals.covered) {
+    return (totals.covered == Count(1) ? "The one interleaving" : "All " + all) +
+           claim(question, totals.covered, true) + ".";
   }
   std::vector<std::string> parts;
   for (Verdict verdict : {Violated, Holds}) {
-    if (!totals[verdict].isZero()) parts.push_back(claim(question, totals[verdict], verdict == Holds));
+    if (!totals[verdict].isZero())
+      parts.push_back(grouped(totals[verdict]) + claim(question, totals[verdict], verdict == Holds));
   }
   if (!totals[NotApplicable].isZero()) {
     parts.push_back("to " + grouped(totals[NotApplicable]) +
@@ -73,8 +74,16 @@ Json outcomeJson(const Transactions& transactions, const protocol::Setup& setup,
   json["steps"] = stepsText(witness);
   json["witness"] = scheduleText(witness, setup.words());
   Json& values = json["finalValues"] = Json::object();
+  Json& members = json["finalMembers"] = Json::object();
   for (ItemId item : outcome.values.ids()) {
-    if (sim::isStored(names.items[item]) && outcome.values[item]) values[names(item)] = *outcome.values[item];
+    if (names.items[item].kind == ItemKind::Data && outcome.values[item]) values[names(item)] = *outcome.values[item];
+    if (names.items[item].kind != ItemKind::Predicate) continue;
+    std::vector<std::string> list;
+    for (ItemId membership : witness.memberships[item]) {
+      if (outcome.values[membership] == 1) list.push_back(names(names.items[membership].member));
+    }
+    std::ranges::sort(list);
+    members[names(item)] = list;
   }
   Json& broken = json["brokenInvariants"] = Json::array();
   for (size_t at = 0; at < outcome.invariants.size(); ++at) {

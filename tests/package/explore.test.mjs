@@ -70,6 +70,12 @@ T2: update(A = A - 4); read(P); write(insert C in P); update(B = B + 4)`;
   }
 });
 
+test('outcomes name the members of predicates, and a witness drops what belongs to one schedule', () => {
+  const { outcomes } = lab.explore('init P = {a}\norder T1 < T2\nwl1(b) w1(insert b in P) c1 w2(delete b from P) c2');
+  assert.deepEqual(outcomes.map(({ finalMembers }) => finalMembers.P.join()).sort(), ['a', 'a,b']);
+  for (const { witness } of outcomes) assert.doesNotMatch(witness, /order|wl1/);
+});
+
 test('the exam question: 54 of 70 interleavings are conflict serializable', () => {
   const result = lab.explore('r1(x) w1(x) r1(y) w1(y) r2(y) w2(y) r2(z) w2(z)', { property: 'csr' });
   assert.deepEqual([result.interleavings, result.covered.holds, result.violations], [70, 54, 16]);
@@ -113,7 +119,7 @@ test('progress grows, and can stop the work', () => {
   assert.ok(seen[0] > 0 && seen[0] < seen[1] && seen[1] < seen[2] && seen[2] < 1);
   assert.match(result.summary, /cancelled/);
   assert.equal(lab.verify({ protocol: 'ssn', onProgress: () => false }).verdict, 'unknown');
-  assert.equal(lab.rates({ onProgress: (done) => done === 0, transactions: 10 }).complete, false);
+  assert.equal(lab.rates({ onProgress: () => false }).complete, false);
   assert.throws(() => lab.explore(text, { onProgress: () => assert.fail('mine') }), /mine/);
   assert.equal(lab.explore(skew, { protocol: 'si' }).violations, 68);
 });
@@ -188,6 +194,8 @@ test('exercises are what was asked for', async () => {
     '`vsr` and not `csr`, recoverable, three transactions': (text) =>
       `${verdicts(text, 'vsr', 'csr', 'recoverable')}` === 'true,false,true' && lab.check(text).transactionCount === 3,
     'MVTO commits all and 2PL does not': (text) => commitsAll(text, 'mvto') && !commitsAll(text, '2pl'),
+    '2pl does not commit all but mvto does; 3 transactions 2 items': (text) =>
+      commitsAll(text, 'mvto') && !commitsAll(text, '2pl'),
     'conflict serializable but not serializable': (text) => `${verdicts(text, 'csr', 'serializable')}` === 'true,false',
     'write skew, 6 steps, si does not abort': (text) =>
       text.match(/\(/g).length === 6 &&
@@ -213,6 +221,7 @@ test('an impossible request is refused with the inclusion, or with what was sear
   assert.match(messageOf(lab.generate('csr, not serializable, no aborts')), /csr ⊂ vsr ⊂ serializable/);
   assert.match(messageOf(lab.generate('serial and ssn aborts, no aborts', { budget: 50_000 })), /among [\d,]+ random/);
   assert.match(messageOf(lab.generate('recoverabel')), /Did you mean recoverable/);
+  assert.match(messageOf(lab.generate('a phantom')), /needs a predicate/);
   assert.match(messageOf(lab.generate('99 transactions')), /from 1 to 8/);
   assert.match(messageOf(lab.generate('')), /Say what kind/);
 });

@@ -16,8 +16,10 @@ const mostOutcomes = 12;
 const grouped = (count: Count) => BigInt(count).toLocaleString('en');
 const block = (text: string) => text.split('\n').map((line) => `  ${plain(line)}`);
 
-function ending({ committed, aborted, finalValues, brokenInvariants, anomalies }: Outcome): string {
-  const values = Object.entries(finalValues).map(([item, value]) => `${item} = ${value}`);
+function ending({ committed, aborted, finalValues, finalMembers, brokenInvariants, anomalies }: Outcome): string {
+  const values = Object.entries({ ...finalValues, ...finalMembers }).map(
+    ([name, value]) => `${name} = ${Array.isArray(value) ? `{${value.join(', ')}}` : value}`,
+  );
   return [
     aborted.length === 0 ? 'All commit' : committed.length === 0 ? 'All abort' : `Aborted: ${aborted.join(', ')}`,
     values.join(', '),

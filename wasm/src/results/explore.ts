@@ -34,6 +34,8 @@ export interface Outcome {
   committed: TxnName[];
   aborted: TxnName[];
   finalValues: Record<string, number>;
+  /** By predicate. */
+  finalMembers: Record<string, string[]>;
   brokenInvariants: string[];
   /** Their names, without the hazards. */
   anomalies: string[];

@@ -19,8 +19,14 @@ function ShareBar({ report: { covered, interleavings } }: { report: ExploreRepor
   );
 }
 
-function Ending({ outcome: { committed, aborted, finalValues, brokenInvariants, anomalies } }: { outcome: Outcome }) {
-  const values = Object.entries(finalValues).map(([item, value]) => `${item} = ${value}`);
+function Ending({
+  outcome: { committed, aborted, finalValues, finalMembers, brokenInvariants, anomalies },
+}: {
+  outcome: Outcome;
+}) {
+  const values = Object.entries({ ...finalValues, ...finalMembers }).map(
+    ([name, value]) => `${name} = ${Array.isArray(value) ? `{${value.join(', ')}}` : value}`,
+  );
   return (
     <p class="row ending">
       <b>
