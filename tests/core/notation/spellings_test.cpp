@@ -220,5 +220,5 @@ TEST_CASE("a table is refused if its cells cannot be given to columns") {
 }
 
 TEST_CASE("a command's argument after an equals sign is no set") {
-  testing::checkReads(R"($r_1(\mathit{sum})\; w_1(\mathit{sum} = \mathit{sum} * 2)$)", "r1(sum) w1(sum = sum * 2)");
+  checkReads(R"($r_1(\mathit{sum})\; w_1(\mathit{sum} = \mathit{sum} * 2)$)", "r1(sum) w1(sum = sum * 2)");
 }
