@@ -162,7 +162,7 @@ Json Examination::report(const std::optional<std::vector<Property>>& only, const
   }
   if (properties.contains("csr")) addConflictExtras(result);
   if (properties.contains("serializable")) {
-    result["headline"] = report::headlineJson(properties, anomalies);
+    result["headline"] = report::headlineJson(words_, properties, anomalies);
     addWidth(result);
     addCertificate(result, order);
   }

@@ -1,6 +1,9 @@
 #include "check/compare.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
+#include <tuple>
 
 #include "check/classes.hpp"
 #include "check/conflicts.hpp"
@@ -13,6 +16,14 @@ using Kind = Difference::Kind;
 
 const Scope& scopeOf(const Schedule& schedule) {
   return schedule.staleRead == noStep ? schedule.counted : schedule.survivors;
+}
+
+/// A predicate read takes its memberships in an order of its schedule's own, so they are matched by name.
+void orderPredicateReads(const Schedule& schedule, std::vector<StepId>& steps) {
+  std::ranges::sort(steps, {}, [&](StepId id) {
+    const Step& step = schedule[id];
+    return std::tuple(step.position, step.kind, std::string_view(schedule.history.names(step.item)));
+  });
 }
 
 class Comparer {
@@ -32,6 +43,8 @@ class Comparer {
     }
     for (auto& [number, sides] : accesses) {
       const size_t length = std::max(sides[0].size(), sides[1].size());
+      orderPredicateReads(first_, sides[0]);
+      orderPredicateReads(second_, sides[1]);
       for (std::vector<StepId>& steps : sides) steps.resize(length, noStep);
       for (size_t i = 0; i < length; ++i) {
         if (!isSameAccess(sides[0][i], sides[1][i])) return {Kind::Steps, sides[0][i], noStep, sides[1][i]};

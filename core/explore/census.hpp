@@ -13,6 +13,8 @@
 // A step whose time cannot matter, such as one of a transaction that has aborted, is not branched on at all. It
 // arrives at once, and the count is multiplied by the number of places where it might have stood.
 
+#include <span>
+
 #include "explore/count.hpp"
 #include "explore/history_key.hpp"
 #include "explore/work.hpp"

@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include <span>
+
 #include "explore/census.hpp"
 
 namespace serialab::explore {

@@ -132,7 +132,7 @@ std::optional<std::string> CoreReport::schedule() const {
       notes += "# Some values are written twice. This is one choice of what the reads see; every other fails too.\n";
     if (appends == check::Appends::ReadFirst)
       notes += "# Each append to a list is shown as a read of the list and then a write.\n";
-    const std::string text = notes + scheduleText(check::retell(history_, appends));
+    std::string text = notes + scheduleText(check::retell(history_, appends));
     if (violates(text, core_.level)) return text;
   }
   return std::nullopt;

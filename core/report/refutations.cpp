@@ -85,7 +85,7 @@ std::string cycleReason(const Words& words, Property property, const Claims& cla
     return words.say("Any order that explains the reads would need the cycle {}.", chain);
   }
   std::string text;
-  for (size_t i = 0; i < links.size(); ++i) text += links[i] + (links[i].ends_with('.') ? " " : ". ");
+  for (const std::string& link : links) text += link + (link.ends_with('.') ? " " : ". ");
   return text + (cycle.size() == 2 ? "No order can do both." : "No order can do all three.");
 }
 

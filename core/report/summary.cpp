@@ -30,7 +30,28 @@ const check::Anomaly* firstHarmful(const check::Anomalies& anomalies) {
   return found == anomalies.found.end() ? nullptr : &*found;
 }
 
-std::string titleOf(const Verdicts& verdicts, const check::Anomalies& anomalies) {
+/// The anomaly with a familiar name that the reason is about, so that title and reason tell one story.
+const check::Anomaly* anomalyBehind(const Words& words, const Json& serializable, const check::Anomalies& anomalies) {
+  using enum check::AnomalyKind;
+  const bool isBadRead = serializable.at("evidence") == "read";
+  const auto mentions = [&](const char* field, const Json& value) {
+    return serializable.contains(field) &&
+           std::ranges::count(serializable.at(field).get_ref<const Json::array_t&>(), value) > 0;
+  };
+  const auto isAbout = [&](const check::Anomaly& anomaly) {
+    if (isHazard(anomaly.kind) || (anomaly.kind >= GSingle && anomaly.kind <= G2)) return false;
+    if (isBadRead != (anomaly.kind == G1a || anomaly.kind == G1b)) return false;
+    return std::ranges::all_of(anomaly.pairs, [&](StepPair pair) {
+      if (isBadRead) return mentions("steps", words.schedule[pair.second].position);
+      return mentions("cycle", words.word(words.txn(pair.first))) &&
+             mentions("cycle", words.word(words.txn(pair.second)));
+    });
+  };
+  const auto found = std::ranges::find_if(anomalies.found, isAbout);
+  return found == anomalies.found.end() ? nullptr : &*found;
+}
+
+std::string titleOf(const Words& words, const Verdicts& verdicts, const check::Anomalies& anomalies) {
   if (verdicts.hold(Serializable)) {
     if (!verdicts.fail(Csr)) return "Serializable";
     if (verdicts.hold(Vsr)) return "View serializable, but not conflict serializable";
@@ -39,11 +60,8 @@ std::string titleOf(const Verdicts& verdicts, const check::Anomalies& anomalies)
   }
   if (!verdicts.fail(Serializable)) return "Too hard to decide";
   if (verdicts.hold(Csr)) return "Not serializable, though conflict serializable";
-  const check::Anomaly* anomaly = firstHarmful(anomalies);
-  const auto hasFamiliarName = [](check::AnomalyKind kind) {
-    return kind < check::AnomalyKind::GSingle || kind > check::AnomalyKind::G2;
-  };
-  if (anomaly == nullptr || !hasFamiliarName(anomaly->kind)) return "Not serializable";
+  const check::Anomaly* anomaly = anomalyBehind(words, verdicts[Serializable], anomalies);
+  if (anomaly == nullptr) return "Not serializable";
   std::string name(nameOf(anomaly->kind));
   name[0] = static_cast<char>(name[0] - 'A' + 'a');
   return "Not serializable: " + name;
@@ -60,14 +78,14 @@ std::string_view whyClassIsNotEnough(const Verdicts& verdicts) {
 
 }  // namespace
 
-Json headlineJson(const Json& properties, const check::Anomalies& anomalies) {
+Json headlineJson(const Words& words, const Json& properties, const check::Anomalies& anomalies) {
   const Verdicts verdicts(properties);
   const Json& serializable = verdicts[Serializable];
   std::string reason = serializable.at("reason");
   if (verdicts.hold(Serializable) && verdicts.fail(Csr)) reason += " " + verdicts[Csr].at("reason").get<std::string>();
   return {{"property", infoOf(Serializable).id},
           {"verdict", serializable.at("verdict")},
-          {"title", titleOf(verdicts, anomalies)},
+          {"title", titleOf(words, verdicts, anomalies)},
           {"reason", reason}};
 }
 

@@ -3,9 +3,9 @@ add_library(test_main OBJECT main.cpp)
 # One program for each folder of tests. The names after the folder's are the modules that it needs.
 function(tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_test ${sources} $<TARGET_OBJECTS:test_main>)
+  add_executable(${folder}_test ${sources})
   target_include_directories(${folder}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(${folder}_test PRIVATE ${ARGN})
+  target_link_libraries(${folder}_test PRIVATE test_main ${ARGN})
   add_test(NAME ${folder} COMMAND ${folder}_test)
 endfunction()
 

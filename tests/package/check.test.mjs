@@ -24,6 +24,12 @@ test('write skew gets a headline, a cycle, and the steps behind each edge', () =
   assert.deepEqual([skew.code, skew.steps, skew.allowedBy.at(-1)], ['A5B', [0, 1, 2, 3], 'snapshot-isolation']);
 });
 
+test('the title names the anomaly that the reason is about', () => {
+  const { title, reason } = lab.check('r1(a) w2(a) w2(b) r1(b) w2(b) c1 c2').headline;
+  assert.equal(title, 'Not serializable: intermediate read');
+  assert.match(reason, /then writes b again/);
+});
+
 test('the cycle is a shortest one, even where only distant steps make it', () => {
   assert.deepEqual(lab.check('w1(x) w2(x) w3(x) w4(x) w4(y) w1(y)').properties.csr.cycle.toSorted(), ['T1', 'T4']);
 });

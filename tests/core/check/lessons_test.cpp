@@ -100,6 +100,12 @@ TEST_CASE("a schedule is in a class exactly if it is equivalent, in that class's
   }
 }
 
+TEST_CASE("a predicate read is the same step, whichever insert comes first") {
+  Sample first("r3(P) w1(insert a in P) w2(insert b in P)");
+  Sample second("r3(P) w2(insert b in P) w1(insert a in P)");
+  CHECK(check::compare(first.checker.schedule(), second.checker.schedule()).conflict.kind == Kind::None);
+}
+
 TEST_CASE("schedules with different steps are not equivalent") {
   for (const char* other : {"r1(x) w2(y)", "r1(x) r2(x)", "r1(x)", "r1(x) w2(x) a2", "r1(x) w2(x) w3(x)"}) {
     CHECK(check::compare(Sample("r1(x) w2(x)").checker.schedule(), Sample(other).checker.schedule()).view.kind ==

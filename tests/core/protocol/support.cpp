@@ -46,7 +46,7 @@ const char* faultInRead(const History& history, StepId id, const std::vector<Txn
   }
   for (TxnId writer : committed) {
     if (writer == source || writer == read.txn || lastWrite(history, writer, read.item) == noStep) continue;
-    if (!(source != noTxn && precedes[writer][source]) && !precedes[read.txn][writer]) return "the V-rule is broken";
+    if ((source == noTxn || !precedes[writer][source]) && !precedes[read.txn][writer]) return "the V-rule is broken";
   }
   return "";
 }
