@@ -58,7 +58,10 @@ uint32_t Question::sourceSetFor(uint32_t recorded) {
 }
 
 void Question::keepSources(std::span<const StepId> reads) {
-  if (problem_.reads.empty()) problem_.reads.reserve(reads.size());
+  if (problem_.reads.empty()) {
+    problem_.reads.reserve(reads.size());
+    stepOfRead_.reserve(reads.size());
+  }
   for (StepId read : reads) {
     const Step& step = schedule_[read];
     if (const uint32_t set = schedule_.history.sourceSetOf(read); set != none) {

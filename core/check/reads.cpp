@@ -29,9 +29,10 @@ std::vector<StepId> readsIn(const Schedule& schedule, const Scope& scope) {
 ExternalReads externalReads(const Schedule& schedule, const Scope& scope, std::span<const StepId> reads,
                             Conventions::View view) {
   ExternalReads result;
+  result.reads.reserve(reads.size());
   for (StepId read : reads) {
     const std::optional<BadRead> fault = faultOf(schedule, scope, read, view);
-    if (!result.bad) result.bad = fault;
+    if (fault && !result.bad) result.bad = fault;
     if (!fault && schedule.own[read].earlierWrite == noStep) result.reads.push_back(read);
   }
   return result;

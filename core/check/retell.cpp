@@ -43,14 +43,14 @@ std::vector<Arc> dataFlow(const Schedule& schedule) {
 }
 
 /// No verdict depends on where a write stands among its transaction's steps on other items.
-std::vector<Arc> withOwnOrder(const Schedule& schedule, std::vector<Arc> arcs, bool mayMoveWrites) {
+std::vector<Arc> withOwnOrder(const Schedule& schedule, Property level, std::vector<Arc> arcs, bool mayMoveWrites) {
   for (StepId id : schedule.steps()) {
     const Step& step = schedule[id];
     for (StepId earlier : IdRange<StepId>{indexOf(id)}) {
       const Step& other = schedule[earlier];
       const bool isBound =
           !mayMoveWrites || step.isEnd() || step.item == other.item || (step.isRead() && other.isRead());
-      const bool hadEnded = schedule.history.recording->timed && other.kind == StepKind::Commit && !step.isEnd() &&
+      const bool hadEnded = level == Property::StrictSerializable && other.kind == StepKind::Commit && !step.isEnd() &&
                             !schedule.aborts(step.txn);
       if (other.txn == step.txn ? isBound : hadEnded) arcs.push_back({indexOf(earlier), indexOf(id)});
     }
@@ -58,13 +58,13 @@ std::vector<Arc> withOwnOrder(const Schedule& schedule, std::vector<Arc> arcs, b
   return arcs;
 }
 
-std::vector<graph::Node> stepOrder(const Schedule& schedule) {
+std::vector<graph::Node> stepOrder(const Schedule& schedule, Property level) {
   const uint32_t size = schedule.history.steps.size();
   const std::vector<uint32_t> priority = stepPriority(schedule);
   const std::vector<Arc> flow = dataFlow(schedule);
-  if (auto order = graph::topologicalOrder({size, withOwnOrder(schedule, flow, false)}, priority)) return *order;
+  if (auto order = graph::topologicalOrder({size, withOwnOrder(schedule, level, flow, false)}, priority)) return *order;
   // Every cycle has an arc of the data flow, and those come first.
-  for (std::vector<Arc> arcs = withOwnOrder(schedule, flow, true);;) {
+  for (std::vector<Arc> arcs = withOwnOrder(schedule, level, flow, true);;) {
     const graph::Digraph graph(size, arcs);
     if (auto order = graph::topologicalOrder(graph, priority)) return *order;
     Budget any(0);
@@ -86,9 +86,9 @@ IdVector<StepId, StepId> previousAppends(const History& history, std::vector<gra
 
 }  // namespace
 
-History retell(const History& recorded, Appends appends) {
+History retell(const History& recorded, Property level, Appends appends) {
   const Schedule schedule(recorded, {});
-  const std::vector<graph::Node> order = stepOrder(schedule);
+  const std::vector<graph::Node> order = stepOrder(schedule, level);
   const IdVector<StepId, StepId> previous = previousAppends(recorded, order);
   History told{.names = recorded.names, .sessions = recorded.sessions, .versionsNamed = true};
   IdVector<StepId, StepId> newStep(order.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/history.hpp"
+#include "model/property.hpp"
 
 namespace serialab::check {
 
@@ -8,7 +9,7 @@ namespace serialab::check {
 enum class Appends : uint8_t { Blind, ReadFirst };
 
 /// A small recorded history as an ordinary one, whose steps are in an order in which they may have happened: as far as
-/// can be, reads follow their sources, appends follow their list, and real time is kept. Each step keeps its position.
-History retell(const History& recorded, Appends appends);
+/// can be, reads follow their sources, appends follow their list, and real time is kept if the level asks for it.
+History retell(const History& recorded, Property level, Appends appends);
 
 }  // namespace serialab::check

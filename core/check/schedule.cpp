@@ -14,25 +14,27 @@ void groupSteps(Schedule& schedule) {
   const History& history = schedule.history;
   const uint32_t count = history.steps.size();
   schedule.stepsBy = {history.txnCount(), count, [&](uint32_t i) { return schedule[StepId{i}].txn; }};
+  if (history.recording && history.recording->listPlace.empty()) return;
   schedule.stepsOn = {history.itemCount(), count, [&](uint32_t i) { return schedule[StepId{i}].item; }};
 }
 
 void linkOwnSteps(Schedule& schedule) {
-  IdVector<TxnId, Schedule::Own> soFar(schedule.history.txnCount());
-  for (ItemId item : schedule.history.names.items.ids()) {
-    const auto steps = schedule.stepsOn[item];
+  IdVector<ItemId, Schedule::Own> soFar(schedule.history.itemCount());
+  for (TxnId txn : schedule.history.txns()) {
+    std::span<const StepId> steps = schedule.stepsBy[txn];
+    if (schedule.txns[txn].status != Status::Unfinished) steps = steps.first(steps.size() - 1);
     for (StepId id : steps) {
-      Schedule::Own& own = soFar[schedule[id].txn];
+      Schedule::Own& own = soFar[schedule[id].item];
       schedule.own[id].earlierWrite = own.lastWrite;
       own.firstAccess = std::min(own.firstAccess, id);
       own.lastAccess = id;
       if (schedule[id].isWrite()) own.lastWrite = id;
     }
     for (StepId id : steps) {
-      const Schedule::Own& own = soFar[schedule[id].txn];
+      const Schedule::Own& own = soFar[schedule[id].item];
       schedule.own[id] = {own.firstAccess, schedule.own[id].earlierWrite, own.lastWrite, own.lastAccess};
+      if (own.lastAccess == id) soFar[schedule[id].item] = {};
     }
-    for (StepId id : steps) soFar[schedule[id].txn] = {};
   }
 }
 

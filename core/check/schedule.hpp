@@ -54,7 +54,7 @@ struct Schedule {
   IdVector<TxnId, Txn> txns;
   IdVector<StepId, Own> own;
   Groups<TxnId, StepId> stepsBy;
-  Groups<ItemId, StepId> stepsOn;
+  Groups<ItemId, StepId> stepsOn;  ///< A recording has these only if it has lists.
   /// With each missing commit as early, and as late, as the convention lets it be.
   Ends earliestEnds;
   Ends latestEnds;

@@ -42,11 +42,13 @@ struct List {
 struct Draft {
   ItemId itemOf(Atom key) {
     const uint32_t item = keys.of(key);
-    if (item == log.history.itemCount()) log.history.names.items.push_back({log.atoms.text(key)});
+    if (item == log.history.itemCount()) addItem(key);
     return ItemId{item};
   }
 
-  void add(Step step, Atom value) {
+  void addItem(Atom key);
+
+  [[gnu::always_inline]] void add(Step step, Atom value) {
     log.history.steps.push_back(step);
     log.values.push_back(value);
   }

@@ -36,6 +36,8 @@ uint32_t& Numbering::slotOf(uint64_t code) {
   return small_[code];
 }
 
+void Draft::addItem(Atom key) { log.history.names.items.push_back({log.atoms.text(key)}); }
+
 void refuse(size_t at, std::string message) {
   throw InputError{std::move(message), {static_cast<uint32_t>(at), static_cast<uint32_t>(at + 1)}};
 }

@@ -1,7 +1,6 @@
 // Plume text: one step a line, as r(key,value,session,transaction) or w(…).
 #include <algorithm>
 
-
 #include "import/draft.hpp"
 #include "model/groups.hpp"
 
@@ -10,7 +9,8 @@ namespace {
 
 class PlumeReader {
  public:
-  PlumeReader(std::string_view text, Draft& draft) : text_(text), at_(startOf(text)), draft_(draft), history_(draft.log.history) {}
+  PlumeReader(std::string_view text, Draft& draft)
+      : text_(text), at_(startOf(text)), draft_(draft), history_(draft.log.history) {}
 
   void run() {
     constexpr size_t usualLineBytes = 14;
@@ -18,6 +18,7 @@ class PlumeReader {
     history_.steps.reserve(std::min(text_.size() / usualLineBytes, mostSteps));
     draft_.log.values.reserve(history_.steps.capacity());
     while (true) {
+      readPlainLines();
       while (peek() == '\n' || peek() == '\r' || peek() == ' ' || peek() == '\t') ++at_;
       if (at_ == text_.size()) break;
       readStep();
@@ -35,7 +36,8 @@ class PlumeReader {
 
   [[noreturn]] void expected(std::string_view what) const {
     if (at_ == text_.size()) refuse(at_ - 1, "The file ends in the middle of a step. It may have been cut short.");
-    refuse(at_, "Expected " + std::string(what) + " here. A step is r(key,value,session,transaction) or w(…), with whole numbers.");
+    refuse(at_, "Expected " + std::string(what) +
+                    " here. A step is r(key,value,session,transaction) or w(…), with whole numbers.");
   }
 
   void pass(char mark) {
@@ -44,7 +46,8 @@ class PlumeReader {
     ++at_;
   }
 
-  Atom unusualNumber(char then) {
+  /// A number and the mark after it.
+  Atom number(char then) {
     skipBlanks();
     const size_t begin = at_;
     if (peek() == '-') ++at_;
@@ -55,16 +58,29 @@ class PlumeReader {
     return atom;
   }
 
-  /// A number and the mark after it. This is most of the time that reading takes.
-  [[gnu::always_inline]] Atom number(char then) {
-    if (text_.size() - at_ <= Atoms::mostPlainDigits) return unusualNumber(then);
-    const char* const begin = text_.data() + at_;
-    const char* end = begin;
-    uint64_t value = 0;
-    for (; end < begin + Atoms::mostPlainDigits && static_cast<unsigned>(*end - '0') < 10; ++end) value = 10 * value + (*end - '0');
-    if (end == begin || *end != then) return unusualNumber(then);
-    at_ += end - begin + 1;
-    return Atom{value};
+  /// Most of the time goes here: steps with no blanks and no signs, far enough from the end to need no check for it.
+  void readPlainLines() {
+    constexpr size_t longestLine = 4 * (Atoms::mostPlainDigits + 1) + 4;
+    while (text_.size() - at_ > longestLine) {
+      const char* const line = text_.data() + at_;
+      if ((line[0] != 'r' && line[0] != 'w') || line[1] != '(') return;
+      const char* next = line + 2;
+      Atom fields[4];
+#pragma GCC unroll 4
+      for (Atom& field : fields) {
+        const char* const begin = next;
+        uint64_t value = 0;
+        for (unsigned digit = 0; (digit = *next - '0') < 10; ++next) {
+          if (next == begin + Atoms::mostPlainDigits) return;
+          value = 10 * value + digit;
+        }
+        if (next == begin || *next++ != (&field == &fields[3] ? ')' : ',')) return;
+        field = Atom{value};
+      }
+      take(line[0] == 'w', fields, at_);
+      if (*next == '\r') ++next;
+      at_ = next - text_.data() + (*next == '\n' ? 1 : 0);
+    }
   }
 
   void readStep() {
@@ -73,10 +89,11 @@ class PlumeReader {
     if (!isWrite && peek() != 'r' && peek() != 'R') expected("r or w");
     ++at_;
     pass('(');
-    const Atom key = number(',');
-    const Atom value = number(',');
-    const Atom session = number(',');
-    const Atom txn = number(')');
+    take(isWrite, {number(','), number(','), number(','), number(')')}, position);
+  }
+
+  [[gnu::always_inline]] void take(bool isWrite, const Atom (&fields)[4], uint32_t position) {
+    const auto [key, value, session, txn] = fields;
     if (isWrite && value == Atom{0} && session == Atom{0} && txn == Atom{0}) return;
     if (txn != txnAtom_ || session != sessionAtom_) enter(session, txn, position);
     if (txn_ != noTxn) {
@@ -86,13 +103,14 @@ class PlumeReader {
     }
   }
 
-  void enter(Atom sessionAtom, Atom txnAtom, uint32_t position) {
+  [[gnu::noinline]] void enter(Atom sessionAtom, Atom txnAtom, uint32_t position) {
     requireFewSteps(history_.steps.size(), position);
     sessionAtom_ = sessionAtom;
     txnAtom_ = txnAtom;
     txn_ = noTxn;
     if (txnAtom == abortedTxn_) return;
-    if (txnAtom > abortedTxn_) refuse(position, "A transaction's number is -1, for an aborted write, or has at most 18 digits and no sign.");
+    if (txnAtom > abortedTxn_)
+      refuse(position, "A transaction's number is -1, for an aborted write, or has at most 18 digits and no sign.");
     const uint32_t session = sessions_.of(sessionAtom);
     history_.sessions.resize(sessions_.size());
     if (std::exchange(lastSession_, session) != session) ++sessionChanges_;
@@ -102,7 +120,8 @@ class PlumeReader {
       history_.sessions[session].push_back(txn_);
       sessionOf_.push_back(session);
     } else if (sessionOf_[txn_] != session) {
-      refuse(position, history_.names(txn_) + " has steps in two sessions. Each transaction needs a number of its own.");
+      refuse(position,
+             history_.names(txn_) + " has steps in two sessions. Each transaction needs a number of its own.");
     } else {
       isScattered_ = true;
     }
@@ -112,7 +131,8 @@ class PlumeReader {
   void interleaveSessions() {
     std::vector<uint64_t> byProgress;
     for (const std::vector<TxnId>& session : history_.sessions) {
-      for (uint64_t i = 0; i < session.size(); ++i) byProgress.push_back(((2 * i + 1) << 31) / session.size() << 32 | indexOf(session[i]));
+      for (uint64_t i = 0; i < session.size(); ++i)
+        byProgress.push_back(((2 * i + 1) << 31) / session.size() << 32 | indexOf(session[i]));
     }
     std::ranges::sort(byProgress);
     IdVector<TxnId, TxnId> renamed(history_.txnCount());
@@ -130,7 +150,8 @@ class PlumeReader {
   void gatherSteps() {
     const IdVector<StepId, Step> steps = std::exchange(history_.steps, {});
     const IdVector<StepId, Atom> values = std::exchange(draft_.log.values, {});
-    const Groups<TxnId, StepId> byTxn(history_.txnCount(), steps.size(), [&](uint32_t i) { return steps[StepId{i}].txn; });
+    const Groups<TxnId, StepId> byTxn(history_.txnCount(), steps.size(),
+                                      [&](uint32_t i) { return steps[StepId{i}].txn; });
     for (TxnId txn : history_.txns()) {
       for (StepId id : byTxn[txn]) draft_.add(steps[id], values[id]);
     }

@@ -1,28 +1,17 @@
-// The usual parts of a SAT solver: two watched literals, first-UIP learning, activities, restarts. Since clauses arrive
-// late, a literal takes the level of its reason and not the current one, and backtracking keeps those of lower levels
-// (Nadel and Ryvchin, 2018).
+// The usual parts of a SAT solver, two watched literals and first-UIP learning, with chronological backtracking (Nadel
+// and Ryvchin, 2018): a conflict undoes one level, and a literal has the level of its reason. Most of the decisions in
+// a long history have nothing to do with each other, and jumping back over thousands of them kept the search from
+// ending.
 #include "order/clauses.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "model/ids.hpp"
 
 namespace serialab::order {
 namespace {
 
-constexpr double activityGrowth = 1.05;
-constexpr double largestActivity = 1e100;
-/// Relative to a variable of the latest conflict.
-constexpr double leastContested = 0.01;
-constexpr uint64_t conflictsPerRestart = 100;
 constexpr uint32_t glueAlwaysKept = 3;
-
-/// 1, 1, 2, 1, 1, 2, 4, … from i = 1.
-uint64_t luby(uint64_t i) {
-  while (!std::has_single_bit(i + 1)) i -= std::bit_floor(i) - 1;
-  return (i + 1) / 2;
-}
 
 }  // namespace
 
@@ -37,7 +26,8 @@ void Clauses::add(std::vector<Literal> clause) { attach(clause, 0); }
 
 void Clauses::attach(std::vector<Literal>& clause, uint32_t glue) {
   // The literals that are not false go first, and then those that will be unassigned soonest.
-  std::ranges::sort(clause, std::greater{}, [&](Literal literal) { return std::pair(isFalse(literal) ? levelOf(literal) : none, literal); });
+  std::ranges::sort(clause, std::greater{},
+                    [&](Literal literal) { return std::pair(isFalse(literal) ? levelOf(literal) : none, literal); });
   const uint32_t index = clauses_.size();
   clauses_.push_back({static_cast<uint32_t>(literals_.size()), static_cast<uint32_t>(clause.size()), glue});
   literals_.insert(literals_.end(), clause.begin(), clause.end());
@@ -97,7 +87,8 @@ void Clauses::propagate(Literal falsified, Budget& budget) {
     if (literals[0] == falsified) std::swap(literals[0], literals[1]);
     watches[kept - 1].blocker = literals[0];
     if (isTrue(literals[0])) continue;
-    const auto free = std::find_if(literals.begin() + 2, literals.end(), [&](Literal literal) { return !isFalse(literal); });
+    const auto free =
+        std::find_if(literals.begin() + 2, literals.end(), [&](Literal literal) { return !isFalse(literal); });
     if (free != literals.end()) {
       std::swap(literals[1], *free);
       watches_[indexOf(literals[1])].push_back(watches[--kept]);
@@ -118,16 +109,13 @@ bool Clauses::learn(Budget& budget) {
   std::vector<Literal> learned = analyse(level, budget);
   conflict_ = noClause;
 
-  std::vector<uint32_t> levels{0};
+  std::vector<uint32_t> levels;
   for (Literal literal : learned) levels.push_back(levelOf(literal));
   std::ranges::sort(levels);
-  levels.erase(std::ranges::unique(levels).begin(), levels.end());
-  const bool restarts = conflicts_ >= nextRestart_;
-  backtrack(restarts ? 0 : levels[levels.size() - 2], budget);
-  if (restarts) nextRestart_ = conflicts_ + conflictsPerRestart * luby(++restarts_);
-  if (restarts && conflicts_ >= nextForgetting_) forgetWeakClauses();
-  attach(learned, levels.size() - 1);
-  increment_ *= activityGrowth;
+  const bool restarts = conflicts_ >= nextForgetting_;
+  backtrack(restarts ? 0 : level - 1, budget);
+  if (restarts) forgetWeakClauses();
+  attach(learned, std::ranges::unique(levels).begin() - levels.begin());
   return true;
 }
 
@@ -159,7 +147,7 @@ std::vector<Literal> Clauses::analyse(uint32_t level, Budget& budget) {
     return reason != noClause && std::ranges::all_of(literalsOf(reason), isCovered);
   });
   learned.push_back(~trail_[at]);
-  for (uint32_t variable : seen) bump(variable);
+  for (uint32_t variable : seen) variables_[variable].isSeen = false;
   return learned;
 }
 
@@ -171,48 +159,17 @@ void Clauses::backtrack(uint32_t level, Budget& budget) {
   for (const Literal literal : std::span(trail_).subspan(kept)) {
     if (levelOf(literal) <= level) {
       trail_[kept++] = literal;
-      continue;
+    } else {
+      truth_[indexOf(literal)] = 0;
     }
-    truth_[indexOf(literal)] = 0;
-    enqueue(variableOf(literal));
   }
   trail_.resize(kept);
   decisions_.resize(level);
 }
 
-void Clauses::bump(uint32_t variable) {
-  variables_[variable].isSeen = false;
-  variables_[variable].isQueued = false;
-  variables_[variable].activity += increment_;
-  if (increment_ < largestActivity) return;
-  increment_ /= largestActivity;
-  byActivity_ = {};
-  for (uint32_t each = 0; each < variables_.size(); ++each) {
-    variables_[each].activity /= largestActivity;
-    variables_[each].isQueued = false;
-    enqueue(each);
-  }
-}
-
-void Clauses::enqueue(uint32_t variable) {
-  Variable& state = variables_[variable];
-  if (state.activity >= leastContested * increment_ && !std::exchange(state.isQueued, true)) byActivity_.emplace(state.activity, variable);
-}
-
-std::optional<Literal> Clauses::contested() {
-  while (!byActivity_.empty() && byActivity_.top().first >= leastContested * increment_) {
-    const auto [activity, variable] = byActivity_.top();
-    byActivity_.pop();
-    if (activity != variables_[variable].activity) continue;
-    variables_[variable].isQueued = false;
-    if (const Literal literal{2 * variable}; !isTrue(literal) && !isFalse(literal)) return literal;
-  }
-  return std::nullopt;
-}
-
 // Only at level 0, where no reason is ever looked at.
 void Clauses::forgetWeakClauses() {
-  nextForgetting_ = conflicts_ + 2000 + conflicts_ / 16;
+  nextForgetting_ = conflicts_ + 10'000 + conflicts_ / 8;
   std::vector<uint32_t> glues;
   for (const Clause& clause : clauses_) {
     if (clause.glue > glueAlwaysKept) glues.push_back(clause.glue);

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <optional>
-#include <queue>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "graph/budget.hpp"
@@ -34,8 +33,6 @@ class Clauses {
   const std::vector<Literal>& trail() const { return trail_; }
   /// How much of the trail is as it was at the last call.
   size_t takeUnchanged() { return std::exchange(unchanged_, SIZE_MAX); }
-  /// An unassigned variable that has been in many recent conflicts, if there is one.
-  std::optional<Literal> contested();
   uint64_t conflicts() const { return conflicts_; }
 
  private:
@@ -53,12 +50,12 @@ class Clauses {
   struct Variable {
     uint32_t level = 0;
     uint32_t reason = noClause;
-    double activity = 0;
     bool isSeen = false;
-    bool isQueued = false;
   };
 
-  std::span<Literal> literalsOf(uint32_t clause) { return {literals_.data() + clauses_[clause].begin, clauses_[clause].size}; }
+  std::span<Literal> literalsOf(uint32_t clause) {
+    return {literals_.data() + clauses_[clause].begin, clauses_[clause].size};
+  }
   uint32_t levelOf(Literal literal) const { return variables_[variableOf(literal)].level; }
   void attach(std::vector<Literal>& clause, uint32_t glue);
   void watch(uint32_t clause);
@@ -68,8 +65,6 @@ class Clauses {
   bool learn(Budget& budget);
   std::vector<Literal> analyse(uint32_t level, Budget& budget);
   void backtrack(uint32_t level, Budget& budget);
-  void bump(uint32_t variable);
-  void enqueue(uint32_t variable);
   void forgetWeakClauses();
 
   std::vector<Literal> literals_;
@@ -82,13 +77,8 @@ class Clauses {
   size_t propagated_ = 0;
   size_t unchanged_ = 0;
   uint32_t conflict_ = noClause;
-
-  std::priority_queue<std::pair<double, uint32_t>> byActivity_;
-  double increment_ = 1;
   uint64_t conflicts_ = 0;
-  uint64_t restarts_ = 0;
-  uint64_t nextRestart_ = 100;
-  uint64_t nextForgetting_ = 4000;
+  uint64_t nextForgetting_ = 10'000;
 };
 
 }  // namespace serialab::order

@@ -130,7 +130,7 @@ class Round {
 }  // namespace
 
 Inference::Inference(const Problem& problem, const Index& index) : problem_(problem), index_(index) {
-  facts_.reserve(problem.required.size() + problem.reads.size());
+  facts_.reserve(problem.required.size() + problem.reads.size() * 3 / 2);
   for (uint32_t i = 0; i < problem.required.size(); ++i)
     facts_.push_back({problem.required[i], Fact::Rule::Required, i});
   for (uint32_t i = 0; i < problem.reads.size(); ++i) {
@@ -147,7 +147,8 @@ graph::Digraph Inference::graph() const {
 
 graph::Digraph Inference::skeleton() const {
   std::vector<Arc> arcs(reduction_.size() + facts_.size() - reducedFacts_);
-  std::ranges::transform(std::span(facts_).subspan(reducedFacts_), std::ranges::copy(reduction_, arcs.begin()).out, &Fact::arc);
+  std::ranges::transform(std::span(facts_).subspan(reducedFacts_), std::ranges::copy(reduction_, arcs.begin()).out,
+                         &Fact::arc);
   return {problem_.nodeCount(), std::move(arcs)};
 }
 
@@ -173,13 +174,15 @@ Outcome Inference::saturate(Budget& budget, uint64_t few) {
 
     if (!isLast) {
       const size_t before = facts_.size();
-      const bool mayGoOn = budget.spend(4 * (known.size() + known.arcs().size()) + problem_.size()) && before < mostFacts;
+      const bool mayGoOn =
+          budget.spend(4 * (known.size() + known.arcs().size()) + problem_.size()) && before < mostFacts;
       if (!mayGoOn || !deriveRound(known, *order, faults, budget)) return {Outcome::Kind::OutOfBudget};
       isLast = facts_.size() <= before + few;
       if (facts_.size() > before) continue;
       if (budget.exhausted()) return {Outcome::Kind::OutOfBudget};
     }
-    const auto choice = std::ranges::find_if(faults.misreads, [&](Misread m) { return problem_.reads[m.read].source != initial; });
+    const auto choice =
+        std::ranges::find_if(faults.misreads, [&](Misread m) { return problem_.reads[m.read].source != initial; });
     return {Outcome::Kind::Stuck, {}, choice == faults.misreads.end() ? std::nullopt : std::optional(*choice)};
   }
 }

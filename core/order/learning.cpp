@@ -1,7 +1,7 @@
 // Keep one total order, and repair it. A read that sees a rival gives the clause "rival before source, or reader before
-// rival", over variables that each order two nodes. Making a literal true stacks its arc on the order, which moves a few
-// nodes; an arc that would close a cycle gives a clause too. Only choices that have gone wrong ever become variables,
-// and backtracking leaves the order as it is, so no repair is lost.
+// rival", over variables that each order two nodes. Making a literal true stacks its arc on the order, which moves a
+// few nodes; an arc that would close a cycle gives a clause too. Only choices that have gone wrong ever become
+// variables, and backtracking leaves the order as it is, so no repair is lost.
 //
 // An open read first chooses a source, and the clauses about that source hold only while it is chosen.
 #include "order/learning.hpp"
@@ -23,32 +23,38 @@ void Learning::forEachRead(Node node, auto visit) const {
   for (uint32_t read : index_.openReadsBy[node]) visit(problem_.reads.size() + read, problem_.openReads[read].item);
 }
 
-Learning::Learning(const Problem& problem, const Index& index, const graph::Digraph& forced, const Solution& start)
+Learning::Learning(const Problem& problem, const Index& index, const Versions& versions, const graph::Digraph& forced,
+                   const Solution& start, const Replay& faults)
     : problem_(problem),
       index_(index),
+      versions_(versions),
       order_(forced, start),
       startRank_(graph::ranksOf(start)),
-      writers_(problem.itemCount),
-      reads_(problem.itemCount),
+      accesses_(problem.itemCount),
       isSuspect_(problem.reads.size() + problem.openReads.size()) {
-  for (Node node : start) {
-    forEachRead(node, [&](uint32_t read, uint32_t item) { reads_[item].push_back(read); });
-    for (uint32_t write : index.writesBy[node]) writers_[problem.writes[write].item].push_back(node);
-  }
-  const Replay faults = replay(problem, index, start);
   for (Misread misread : faults.misreads) suspect(misread.read);
   for (uint32_t read : faults.openMisreads) suspect(problem.reads.size() + read);
+}
+
+Learning::Accesses& Learning::accessesOf(uint32_t item) {
+  if (accesses_[item]) return *accesses_[item];
+  auto& [writers, reads] = *(accesses_[item] = std::make_unique<Accesses>());
+  writers.assign(versions_.writersOf[item].begin(), versions_.writersOf[item].end());
+  const auto addReadsOf = [&](uint32_t version) {
+    std::ranges::copy(versions_.readsOf[version], std::back_inserter(reads));
+  };
+  addReadsOf(versions_.firstInitial + item);
+  std::ranges::for_each(versions_.writesOf[item], addReadsOf);
+  for (uint32_t read : index_.openReadsOf[item]) reads.push_back(problem_.reads.size() + read);
+  std::ranges::sort(writers, {}, [&](Node writer) { return order_.label(writer); });
+  std::ranges::sort(reads, {}, [&](uint32_t read) { return std::pair(order_.label(accessOf(read).reader), read); });
+  return *accesses_[item];
 }
 
 Answer Learning::run(Budget& budget) {
   while (budget.spend(8)) {
     if (!clauses_.settle(budget)) return Exhausted{.conflicts = clauses_.conflicts()};
     if (!applyTrail(budget)) continue;
-    if (const std::optional<Literal> literal = clauses_.contested()) {
-      const Arc arc = arcOf(*literal);
-      if (arc != noArc) clauses_.decide(order_.isBefore(arc.from, arc.to) ? *literal : ~*literal);
-      continue;
-    }
     if (suspects_.empty()) return order_.order();
     const uint32_t read = suspects_.top().second;
     if (isSatisfied(read)) {
@@ -67,25 +73,25 @@ Learning::Access Learning::accessOf(uint32_t read) const {
   return {open.reader, open.item};
 }
 
-bool Learning::isSatisfied(uint32_t read) const {
+bool Learning::isSatisfied(uint32_t read) {
   const Node seen = writerSeen(accessOf(read));
   if (read < problem_.reads.size()) return seen == problem_.reads[read].source;
   return problem_.accepts(problem_.openReads[read - problem_.reads.size()], seen);
 }
 
-Node Learning::writerSeen(Access access) const {
+Node Learning::writerSeen(Access access) {
   const size_t count = writersBefore(access.item, access.reader);
-  return count == 0 ? initial : writers_[access.item][count - 1];
+  return count == 0 ? initial : accessesOf(access.item).writers[count - 1];
 }
 
-size_t Learning::writersBefore(uint32_t item, Node node) const {
+size_t Learning::writersBefore(uint32_t item, Node node) {
   const auto isEarlier = [&](Node writer) { return order_.isBefore(writer, node); };
-  return std::ranges::partition_point(writers_[item], isEarlier) - writers_[item].begin();
+  return std::ranges::partition_point(accessesOf(item).writers, isEarlier) - accessesOf(item).writers.begin();
 }
 
-size_t Learning::readsBefore(uint32_t item, Node node) const {
+size_t Learning::readsBefore(uint32_t item, Node node) {
   const auto isEarlier = [&](uint32_t read) { return order_.isBefore(accessOf(read).reader, node); };
-  return std::ranges::partition_point(reads_[item], isEarlier) - reads_[item].begin();
+  return std::ranges::partition_point(accessesOf(item).reads, isEarlier) - accessesOf(item).reads.begin();
 }
 
 void Learning::suspect(uint32_t read) {
@@ -95,8 +101,8 @@ void Learning::suspect(uint32_t read) {
 }
 
 void Learning::suspectReadersOf(Node writer, uint32_t item, size_t nextWriter) {
-  const std::vector<Node>& writers = writers_[item];
-  for (uint32_t read : std::span(reads_[item]).subspan(readsBefore(item, writer))) {
+  const std::vector<Node>& writers = accessesOf(item).writers;
+  for (uint32_t read : std::span(accessesOf(item).reads).subspan(readsBefore(item, writer))) {
     if (nextWriter < writers.size() && order_.isBefore(writers[nextWriter], accessOf(read).reader)) break;
     suspect(read);
   }
@@ -105,28 +111,31 @@ void Learning::suspectReadersOf(Node writer, uint32_t item, size_t nextWriter) {
 /// Takes a node that is about to move out of its items' lists.
 void Learning::lift(Node node, Budget& budget) {
   forEachRead(node, [&](uint32_t, uint32_t item) {
-    budget.spend(32 + reads_[item].size() / 32);
-    reads_[item].erase(reads_[item].begin() + readsBefore(item, node));
+    std::vector<uint32_t>& reads = accessesOf(item).reads;
+    budget.spend(48 + reads.size() / 32);
+    reads.erase(reads.begin() + readsBefore(item, node));
   });
   for (uint32_t write : index_.writesBy[node]) {
     const uint32_t item = problem_.writes[write].item;
+    auto& [writers, reads] = accessesOf(item);
     const size_t place = writersBefore(item, node);
-    budget.spend(64 + writers_[item].size() / 32 + 8 * reads_[item].size() / writers_[item].size());
-    writers_[item].erase(writers_[item].begin() + place);
+    budget.spend(64 + writers.size() / 32 + 8 * reads.size() / writers.size());
+    writers.erase(writers.begin() + place);
     suspectReadersOf(node, item, place);
   }
 }
 
-void Learning::drop(Node node, Budget& budget) {
-  budget.spend(16);
+void Learning::drop(Node node) {
   for (uint32_t write : index_.writesBy[node]) {
     const uint32_t item = problem_.writes[write].item;
+    std::vector<Node>& writers = accessesOf(item).writers;
     const size_t place = writersBefore(item, node);
     suspectReadersOf(node, item, place);
-    writers_[item].insert(writers_[item].begin() + place, node);
+    writers.insert(writers.begin() + place, node);
   }
   forEachRead(node, [&](uint32_t read, uint32_t item) {
-    reads_[item].insert(reads_[item].begin() + readsBefore(item, node), read);
+    std::vector<uint32_t>& reads = accessesOf(item).reads;
+    reads.insert(reads.begin() + readsBefore(item, node), read);
     suspect(read);
   });
 }
@@ -166,7 +175,7 @@ bool Learning::applyTrail(Budget& budget) {
     if (!isPossible(literal, budget)) return false;
     for (Node node : order_.displaced()) lift(node, budget);
     order_.push(arcOf(literal), indexOf(literal));
-    for (Node node : order_.displaced()) drop(node, budget);
+    for (Node node : order_.displaced()) drop(node);
     stackedAt_.push_back(applied_);
   }
   return true;
@@ -190,6 +199,7 @@ void Learning::keepClear(Access access, Node source, std::vector<Literal> unless
 }
 
 /// One of the `ways`, which the order all breaks, must hold. The literals of `unless` are false now.
+/// Of two that are possible it takes the one that moves fewer nodes, or else the first.
 void Learning::require(std::vector<Literal> ways, const std::vector<Literal>& unless, Budget& budget) {
   std::vector<Literal> clause = ways;
   clause.insert(clause.end(), unless.begin(), unless.end());
@@ -198,7 +208,9 @@ void Learning::require(std::vector<Literal> ways, const std::vector<Literal>& un
   for (Literal literal : clause) key.push_back(indexOf(literal));
   // Backtracking can leave a known clause with one way left and not notice.
   if (required_.insert(std::move(key)).second || ways.size() < 2) return clauses_.add(std::move(clause));
-  if (isPossible(ways[0], budget) && isPossible(ways[1], budget)) clauses_.decide(ways[0]);
+  if (!isPossible(ways[0], budget)) return;
+  const size_t moves = order_.displaced().size();
+  if (isPossible(ways[1], budget)) clauses_.decide(ways[order_.displaced().size() < moves ? 1 : 0]);
 }
 
 void Learning::chooseSource(uint32_t read, Budget& budget) {
@@ -208,7 +220,8 @@ void Learning::chooseSource(uint32_t read, Budget& budget) {
   budget.spend(candidates.listed.size());
   for (const auto [source, literal] : candidates.listed) {
     if (clauses_.isTrue(literal)) return keepClear(access, source, {~literal}, budget);
-    const std::pair option(distance(source == initial ? 0 : order_.label(source), order_.label(access.reader)), literal);
+    const std::pair option(distance(source == initial ? 0 : order_.label(source), order_.label(access.reader)),
+                           literal);
     if (!clauses_.isFalse(literal) && (!nearest || option < *nearest)) nearest = option;
   }
   if (nearest) return clauses_.decide(nearest->second);
@@ -231,7 +244,7 @@ void Learning::listMoreCandidates(const OpenRead& read, Candidates& candidates, 
     clause.push_back(addChoice());
     candidates.listed.emplace_back(source, clause.back());
   };
-  const std::vector<Node>& writers = writers_[read.item];
+  const std::vector<Node>& writers = accessesOf(read.item).writers;
   const size_t place = writersBefore(read.item, read.reader);
   const size_t wanted = std::max(firstCandidates, 2 * candidates.listed.size());
   for (size_t away = 0; away <= place || place + away < writers.size(); ++away) {

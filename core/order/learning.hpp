@@ -2,6 +2,9 @@
 
 #include <ankerl/unordered_dense.h>
 
+#include <memory>
+#include <queue>
+
 #include "graph/dynamic_order.hpp"
 #include "order/clauses.hpp"
 #include "order/index.hpp"
@@ -11,9 +14,10 @@ namespace serialab::order {
 /// Conflict-driven learning over the choices that the V-rule leaves. It does not mind width, and promises no bound.
 class Learning {
  public:
-  /// `forced` is as for the bounded-width search, and `start` is a topological order of it.
-  /// All but that must outlive this.
-  Learning(const Problem& problem, const Index& index, const graph::Digraph& forced, const Solution& start);
+  /// `forced` is as for the bounded-width search. `start` is a topological order of it, and `faults` its replay.
+  /// All but those two must outlive this.
+  Learning(const Problem& problem, const Index& index, const Versions& versions, const graph::Digraph& forced,
+           const Solution& start, const Replay& faults);
 
   /// Goes on from where the last call ran out of budget.
   Answer run(Budget& budget);
@@ -28,18 +32,24 @@ class Learning {
     Node reader;
     uint32_t item;
   };
+  /// Of one item, in the current order.
+  struct Accesses {
+    std::vector<Node> writers;
+    std::vector<uint32_t> reads;
+  };
 
+  Accesses& accessesOf(uint32_t item);
   /// Reads are numbered with the open ones last.
   Access accessOf(uint32_t read) const;
-  bool isSatisfied(uint32_t read) const;
-  Node writerSeen(Access access) const;
-  size_t writersBefore(uint32_t item, Node node) const;
-  size_t readsBefore(uint32_t item, Node node) const;
+  bool isSatisfied(uint32_t read);
+  Node writerSeen(Access access);
+  size_t writersBefore(uint32_t item, Node node);
+  size_t readsBefore(uint32_t item, Node node);
   void suspect(uint32_t read);
   void suspectReadersOf(Node writer, uint32_t item, size_t nextWriter);
   void forEachRead(Node node, auto visit) const;
   void lift(Node node, Budget& budget);
-  void drop(Node node, Budget& budget);
+  void drop(Node node);
 
   Literal before(Node a, Node b);
   Arc arcOf(Literal literal) const;
@@ -53,11 +63,11 @@ class Learning {
 
   const Problem& problem_;
   const Index& index_;
+  const Versions& versions_;
   graph::DynamicOrder order_;
   std::vector<uint32_t> startRank_;
-  /// Each item's writers and reads, kept in the current order.
-  std::vector<std::vector<Node>> writers_;
-  std::vector<std::vector<uint32_t>> reads_;
+  /// Made when first needed, since a good start leaves most items alone.
+  std::vector<std::unique_ptr<Accesses>> accesses_;
   /// Every read that is not satisfied is among these. The earliest is on top.
   std::priority_queue<std::pair<uint64_t, uint32_t>> suspects_;
   std::vector<bool> isSuspect_;
@@ -67,7 +77,7 @@ class Learning {
   ankerl::unordered_dense::map<uint64_t, Literal> literalOfArc_;
   ankerl::unordered_dense::set<std::u32string> required_;
   ankerl::unordered_dense::map<uint32_t, Candidates> candidates_;
-  size_t applied_ = 0;            ///< How much of the trail the order respects.
+  size_t applied_ = 0;             ///< How much of the trail the order respects.
   std::vector<size_t> stackedAt_;  ///< For each arc stacked on the order, its place in the trail.
 };
 

@@ -1,5 +1,7 @@
 // Inference settles almost everything. What is left goes by turns to learning, which is quick and does not mind width,
-// and to the bounded-width search, which has the polynomial guarantee. Case splitting then tries to say why.
+// and to the bounded-width search, which has the polynomial guarantee. If the first turn fails, annealing looks for
+// a better order to start from. When there is no order, case splitting tries to say why.
+#include "order/annealing.hpp"
 #include "order/bounded_width.hpp"
 #include "order/case_split.hpp"
 #include "order/first_order.hpp"
@@ -16,6 +18,7 @@ constexpr uint64_t explanationWorkPerPart = 200;
 constexpr uint64_t partsPerFact = 200;
 /// Learning is nearly always the quicker, so it gets this many times the work.
 constexpr uint64_t learningShare = 16;
+constexpr uint64_t annealingWorkPerPart = 20'000;
 
 /// Runs a stage on part of the budget, and charges what it used.
 auto withUpTo(uint64_t units, Budget& budget, auto stage) {
@@ -26,24 +29,47 @@ auto withUpTo(uint64_t units, Budget& budget, auto stage) {
   return result;
 }
 
-Answer search(const Problem& problem, const Index& index, Inference& inference, Budget& budget) {
-  const graph::Digraph forced = inference.skeleton();
-  Solution start = patientOrder(problem, index, inference.versions(), forced, problem.priority);
-  const size_t faults = replay(problem, index, start).faults();
-  if (faults == 0) return start;
-  if (faults > problem.size() / partsPerFact) {
-    Solution other = patientOrder(problem, index, inference.versions(), forced, priorityByDepth(forced));
-    if (replay(problem, index, other).faults() < faults) start = std::move(other);
+/// An order to repair.
+struct Start {
+  /// Whether the other order has fewer faults, and so has replaced this one.
+  bool improveTo(const Problem& problem, const Index& index, Solution other) {
+    Replay found = replay(problem, index, other);
+    if (found.faults() >= faults.faults()) return false;
+    *this = {std::move(other), std::move(found)};
+    return true;
   }
 
-  Learning learning(problem, index, forced, start);
-  Answer answer;
-  for (uint64_t turn = 10'000 + 64 * problem.size(); std::holds_alternative<NoEvidence>(answer) && budget.left() > 0; turn *= 2) {
-    answer = withUpTo(std::min(learningShare * turn, 1 + budget.left() * 7 / 8), budget, [&](Budget& part) { return learning.run(part); });
-    if (!std::holds_alternative<NoEvidence>(answer)) break;
-    answer = withUpTo(turn, budget, [&](Budget& part) { return searchBoundedWidth(problem, index, forced, part); });
+  Solution order;
+  Replay faults;
+};
+
+Answer search(const Problem& problem, const Index& index, Inference& inference, Budget& budget) {
+  const graph::Digraph forced = inference.skeleton();
+  const Versions& versions = inference.versions();
+  Start start{patientOrder(problem, index, versions, forced, problem.priority)};
+  start.faults = replay(problem, index, start.order);
+  if (start.faults.faults() == 0) return std::move(start.order);
+  if (start.faults.faults() > problem.size() / partsPerFact) {
+    start.improveTo(problem, index, patientOrder(problem, index, versions, forced, priorityByDepth(forced)));
   }
-  return answer;
+
+  std::optional<Learning> learning(std::in_place, problem, index, versions, forced, start.order, start.faults);
+  const uint64_t firstTurn = 100'000 + 64 * problem.size();
+  for (uint64_t turn = firstTurn; budget.left() > 0; turn *= 2) {
+    Answer answer = withUpTo(std::min(learningShare * turn, 1 + budget.left() * 7 / 8), budget,
+                             [&](Budget& part) { return learning->run(part); });
+    if (std::holds_alternative<NoEvidence>(answer)) {
+      answer = withUpTo(turn, budget, [&](Budget& part) { return searchBoundedWidth(problem, index, forced, part); });
+    }
+    if (!std::holds_alternative<NoEvidence>(answer)) return answer;
+    if (turn > firstTurn) continue;
+    Solution annealed =
+        withUpTo(std::min(budget.left() / 4, annealingWorkPerPart * problem.size()), budget,
+                 [&](Budget& part) { return anneal(problem, index, versions, forced, start.order, part); });
+    if (start.improveTo(problem, index, std::move(annealed)))
+      learning.emplace(problem, index, versions, forced, start.order, start.faults);
+  }
+  return NoEvidence{};
 }
 
 }  // namespace
@@ -53,7 +79,8 @@ Answer solve(const Problem& problem, Budget& budget) {
   Inference inference(problem, index);
   const auto split = [&](Budget& part) { return splitCases(problem, inference, part); };
 
-  Outcome outcome = withUpTo(budget.left() / 2, budget, [&](Budget& part) { return inference.saturate(part, problem.size() / partsPerFact); });
+  Outcome outcome = withUpTo(budget.left() / 2, budget,
+                             [&](Budget& part) { return inference.saturate(part, problem.size() / partsPerFact); });
   if (outcome.kind == Outcome::Kind::Solved) return std::move(outcome.order);
   if (outcome.kind == Outcome::Kind::Cyclic) return split(budget);
 

@@ -132,7 +132,7 @@ std::optional<std::string> CoreReport::schedule() const {
       notes += "# Some values are written twice. This is one choice of what the reads see; every other fails too.\n";
     if (appends == check::Appends::ReadFirst)
       notes += "# Each append to a list is shown as a read of the list and then a write.\n";
-    std::string text = notes + scheduleText(check::retell(history_, appends));
+    std::string text = notes + scheduleText(check::retell(history_, core_.level, appends));
     if (violates(text, core_.level)) return text;
   }
   return std::nullopt;
@@ -180,7 +180,7 @@ Json CoreReport::anomalies(const std::string& reason) const {
   const bool isOwnFault = bad != nullptr && bad->fault >= BadRead::Fault::MissesOwnWrite;
   Json list = Json::array();
   if (isSmall() && flaw_ == nullptr && !isOwnFault && !check::hasOpenReads(history_)) {
-    const History told = check::retell(worded_, check::Appends::Blind);
+    const History told = check::retell(worded_, core_.level, check::Appends::Blind);
     check::Checker checker(told, {});
     const Words words(checker.schedule(), {});
     for (const check::Anomaly& anomaly : check::findAnomalies(checker).found) {

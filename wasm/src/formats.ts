@@ -19,3 +19,5 @@ export function formatOf(name: string, content: Uint8Array): Format {
   const isPlume = /^\s*[rw]\s*\((\s*-?\d+\s*,){3}/i.test(beginning);
   return byExtension.get(extension) ?? (isPlume ? 'plume' : 'schedule');
 }
+
+export const isGzip = (content: Uint8Array) => content[0] === 0x1f && content[1] === 0x8b;

@@ -84,7 +84,9 @@ TEST_CASE("learning alone, the bounded-width search alone and the whole search a
     REQUIRE_FALSE(budget.exhausted());
 
     // In small instalments, to see that it goes on from where it stopped.
-    Learning learning(problem, index, forced, *graph::topologicalOrder(forced));
+    const Versions versions(problem);
+    const Solution start = *graph::topologicalOrder(forced);
+    Learning learning(problem, index, versions, forced, start, replay(problem, index, start));
     Answer learned;
     while (std::holds_alternative<NoEvidence>(learned)) learned = learning.run(budget = Budget(2000));
     REQUIRE(solves(problem, learned) == expected);

@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util';
 import { load } from '../index.js';
-import { commands } from './commands.js';
-import { help } from './help.js';
-import { manifest, UsageError } from './input.js';
+import { check } from './check.js';
+import { builtin, manifest, UsageError } from './input.js';
 import { ExitStatus, options } from './job.js';
 import { printError } from './terminal.js';
 
@@ -15,6 +14,16 @@ function parse() {
   }
 }
 
+/**
+ * A check passes through much code once. V8 would spend longer on validating the rest, and on optimising loops that are
+ * about to end, than the check takes.
+ */
+function tuneForOnePass() {
+  const v8 = builtin('node:v8') as typeof import('node:v8');
+  v8.setFlagsFromString('--wasm-lazy-validation');
+  v8.setFlagsFromString('--wasm-tiering-budget=1000000000');
+}
+
 async function main(): Promise<ExitStatus> {
   const { values, positionals } = parse();
   const [name, ...files] = positionals;
@@ -22,11 +31,14 @@ async function main(): Promise<ExitStatus> {
     console.log(manifest().version);
     return ExitStatus.done;
   }
+  if (name === 'check') tuneForOnePass();
   const lab = await load();
   if (values.help || name === 'help') {
+    const { help } = await import('./help.js');
     console.log(help(lab.catalog()));
     return ExitStatus.done;
   }
+  const commands = name === 'check' ? [check] : (await import('./commands.js')).commands;
   const command = commands.find((each) => each.name === name);
   if (!command) {
     const known = commands.map((each) => each.name).join(', ');

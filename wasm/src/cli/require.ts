@@ -4,9 +4,9 @@ import { ExitStatus } from './job.js';
 
 export function propertyIds(lab: Lab, lists: string[] | undefined): PropertyId[] | undefined {
   const ids = lists?.flatMap((list) => list.split(',')).map((id) => id.trim().toLowerCase() as PropertyId);
-  // The core knows the ids, and suggests the closest.
-  const probe = ids && lab.check('c1', { only: ids });
-  if (probe && !probe.ok) throw new UsageError(probe.diagnostics[0]?.message);
+  const isKnown = (id: PropertyId) => lab.catalog().properties.some((each) => each.id === id);
+  // The core suggests the closest.
+  if (ids && !ids.every(isKnown)) throw new UsageError(lab.check('c1', { only: ids }).diagnostics[0]?.message);
   return ids;
 }
 

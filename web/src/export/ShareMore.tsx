@@ -2,18 +2,11 @@
 import { useId, useState } from 'preact/hooks';
 import { copy } from '../ui/layout';
 import { exports, type Format, type Subject } from './formats';
+import { save } from './save';
 import { fileName, snippets } from './snippets';
 
 /** Mail and chat programs may cut a longer link. */
 const longLink = 2000;
-
-function save(content: string | Blob, name: string) {
-  const anchor = document.createElement('a');
-  anchor.href = URL.createObjectURL(typeof content === 'string' ? new Blob([content]) : content);
-  anchor.download = name;
-  anchor.click();
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
-}
 
 interface Made {
   message: string;

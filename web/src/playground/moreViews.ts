@@ -1,6 +1,7 @@
 // Tabs whose code is fetched only when they are opened. Links hold their ids, so an id never changes.
 import type { ComponentType } from 'preact';
 import type { LinkState, Move, Position } from 'serialab';
+import { isRecorded } from '../history/takes';
 
 export interface ViewProps {
   /** The text in the editor. */
@@ -36,4 +37,5 @@ export const moreViews: MoreView[] = [
   { id: 'verify', tab: 'Lab', wide: true, load: () => import('../explore/LabView') },
   { id: 'rates', tab: 'Lab', wide: true, load: () => import('../explore/LabView') },
   { id: 'exercises', tab: 'Lab', wide: true, load: () => import('../explore/LabView') },
+  { id: 'history', tab: 'History', load: () => import('../history/HistoryView'), wide: true, takes: isRecorded },
 ];

@@ -1,0 +1,67 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Core } from 'serialab';
+import { makeLink } from '../../../wasm/src/link';
+import { describeCore } from '../../../wasm/src/recorded';
+import { save } from '../export/save';
+import type { ViewProps } from '../playground/moreViews';
+import { CopyButton, DataTable, Section } from '../ui/layout';
+import { Notation, plural, Txn } from '../ui/text';
+
+const Steps = ({ transactions }: Core) => (
+  <DataTable label="The steps behind the violation" columns={['Transaction', 'Line', 'Step']}>
+    {transactions.flatMap(({ name, aborted, steps }) =>
+      steps.map(({ line, text }, index) => (
+        <tr key={`${name} ${index}`}>
+          {index === 0 && (
+            <th scope="rowgroup" rowSpan={steps.length}>
+              <Txn name={name} /> {aborted && <span class="hint">aborted</span>}
+            </th>
+          )}
+          <td>{line}</td>
+          <td>
+            <code>{text}</code>
+          </td>
+        </tr>
+      )),
+    )}
+  </DataTable>
+);
+
+function LinkButton({ text }: { text: string }) {
+  const [link, setLink] = useState('');
+  useEffect(() => void makeLink(location.href, { text }).then(setLink), [text]);
+  return link ? <CopyButton text={link} label="Copy a link to it" /> : null;
+}
+
+export function CoreSection({ core, onOpen }: { core: Core; onOpen: ViewProps['onOpen'] }) {
+  const { anomaly, schedule, file } = core;
+  const code = anomaly.code && ` (${anomaly.code})`;
+  return (
+    <Section
+      title={`${anomaly.name}${code}, in ${plural(core.transactionCount, 'transaction')}`}
+      hint={describeCore(core)}
+    >
+      <div class="card core" data-anomaly={anomaly.id}>
+        {core.transactions.length > 0 && <Steps {...core} />}
+        {schedule && <Notation text={schedule.trimEnd()} />}
+        <div class="row">
+          {schedule && (
+            <button
+              type="button"
+              class="primary"
+              onClick={() => onOpen({ text: schedule }, 'the violation as a schedule')}
+            >
+              Open as a schedule
+            </button>
+          )}
+          {file && (
+            <button type="button" onClick={() => save(file.text, `core.${file.extension}`)}>
+              Save as a history
+            </button>
+          )}
+          {schedule && <LinkButton text={schedule} />}
+        </div>
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,132 @@
+import { useRef } from 'preact/hooks';
+import type { CheckReport, RecordedFormat, Result } from 'serialab';
+import { describeRecorded } from '../../../wasm/src/recorded';
+import type { ViewProps } from '../playground/moreViews';
+import { Diagnostics } from '../views/Diagnostics';
+import { Headline } from '../views/Headline';
+import { Reason } from '../views/Reason';
+import { Verdicts } from '../views/Verdicts';
+import { CoreSection } from './CoreSection';
+import './history.css';
+import { cancel, type Job, open, start, useJob } from './job';
+import type { Progress } from './worker';
+
+const formats: Record<RecordedFormat, string> = {
+  'jepsen-edn': 'Jepsen EDN',
+  'jepsen-json': 'Jepsen JSON',
+  plume: 'Plume text',
+};
+
+function Controls({ file, settings }: Job) {
+  const picker = useRef<HTMLInputElement>(null);
+  const pick = () => {
+    const input = picker.current;
+    if (input?.files?.[0]) open(input.files[0]);
+    // So that the same file can be picked again once it has changed.
+    if (input) input.value = '';
+  };
+  const chooseFormat = (format: string) =>
+    start({ settings: { ...settings, format: (format || undefined) as RecordedFormat | undefined } });
+  return (
+    <div class="history-drop">
+      <p class="row">
+        <button type="button" class={file ? undefined : 'primary'} onClick={() => picker.current?.click()}>
+          {file ? 'Choose another file' : 'Choose a file'}
+        </button>
+        <span class="hint">or drop one anywhere on the page. It never leaves your browser.</span>
+        <input ref={picker} type="file" hidden onChange={pick} />
+      </p>
+      <p class="row">
+        <label class="row">
+          <input
+            type="checkbox"
+            checked={settings.sessions}
+            onChange={(event) => start({ settings: { ...settings, sessions: event.currentTarget.checked } })}
+          />
+          Session order counts
+        </label>
+        {file && (
+          <select
+            aria-label="Format"
+            value={settings.format ?? ''}
+            onChange={(event) => chooseFormat(event.currentTarget.value)}
+          >
+            <option value="">Format from the file</option>
+            {Object.entries(formats).map(([id, name]) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
+      </p>
+    </div>
+  );
+}
+
+const Welcome = () => (
+  <Headline subject="A recorded history" title="Did your database keep its promise?">
+    <p class="reason">
+      Check what its clients saw against every isolation level, and get the few transactions behind a violation. It
+      reads Jepsen EDN and JSON, with registers or lists, and Plume text, plain or gzipped.
+    </p>
+  </Headline>
+);
+
+const Working = ({ name, stage, share }: Progress & { name: string }) => (
+  <Headline subject={name} title={stage === 'reading' ? 'Reading the file' : 'Looking for an order'}>
+    <p class="row">
+      <progress aria-label="Progress" value={stage === 'reading' ? 0.2 * share : 0.2 + 0.8 * share} />
+      <button type="button" onClick={cancel}>
+        Cancel
+      </button>
+    </p>
+  </Headline>
+);
+
+function Outcome({ name, result, onOpen }: { name: string; result: Result<CheckReport>; onOpen: ViewProps['onOpen'] }) {
+  if (!result.ok || !result.recorded || !result.headline) {
+    return (
+      <>
+        <Headline subject={name} title="This file cannot be read" />
+        <Diagnostics diagnostics={result.diagnostics} />
+      </>
+    );
+  }
+  const { headline, recorded } = result;
+  return (
+    <>
+      <Headline subject={name} title={headline.title} verdict={headline.verdict}>
+        <Reason report={result} />
+        <p class="hint">{describeRecorded(result.transactionCount, recorded).join(' ')}</p>
+      </Headline>
+      <Diagnostics diagnostics={result.diagnostics} />
+      <Verdicts report={result} title="Verdicts" />
+      {recorded.core && <CoreSection core={recorded.core} onOpen={onOpen} />}
+    </>
+  );
+}
+
+export default function HistoryView({ file, onOpen }: ViewProps) {
+  const job = useJob(file);
+  const { state } = job;
+  const name = job.file?.name ?? '';
+  return (
+    <div class="report history" data-history={state?.status}>
+      {!state && <Welcome />}
+      <Controls {...job} />
+      {state?.status === 'working' && <Working name={name} {...state.progress} />}
+      {state?.status === 'done' && <Outcome name={name} result={state.result} onOpen={onOpen} />}
+      {state?.status === 'stopped' && (
+        <Headline subject={name} title="No verdict">
+          <p class="reason">{state.message}</p>
+          <p>
+            <button type="button" onClick={() => start()}>
+              Try again
+            </button>
+          </p>
+        </Headline>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+// The one file being checked. It lives outside the view, so that a visit to the editor loses nothing.
+import { proxy, wrap } from 'comlink';
+import { useEffect, useState } from 'preact/hooks';
+import type { CheckReport, Result } from 'serialab';
+import type { Progress, Service, Settings } from './worker';
+
+export type State =
+  | { status: 'working'; progress: Progress }
+  | { status: 'done'; result: Result<CheckReport> }
+  | { status: 'stopped'; message: string };
+
+export interface Job {
+  file?: File;
+  settings: Settings;
+  state?: State;
+}
+
+let job: Job = { settings: { sessions: true } };
+let worker: Worker | undefined;
+let listener: ((job: Job) => void) | undefined;
+
+function update(change: Partial<Job>) {
+  job = { ...job, ...change };
+  listener?.(job);
+}
+
+/** A worker cannot be interrupted and never gives memory back, so each has one job. */
+function finish(state: State) {
+  worker?.terminate();
+  worker = undefined;
+  update({ state });
+}
+
+export const cancel = () => finish({ status: 'stopped', message: 'The check was cancelled.' });
+
+/** Checks the file, if there is one, with these changes. */
+export function start(change: Partial<Job> = {}) {
+  update(change);
+  const { file, settings } = job;
+  if (!file) return;
+  finish({ status: 'working', progress: { stage: 'reading', share: 0 } });
+  const own = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+  worker = own;
+  const fail = (message: string) => worker === own && finish({ status: 'stopped', message });
+  const tell = (progress: Progress) => void (worker === own && update({ state: { status: 'working', progress } }));
+  own.addEventListener('error', () =>
+    fail('The checker could not be loaded. Check your connection, or reload the page.'),
+  );
+  wrap<Service>(own)(file, settings, proxy(tell)).then(
+    (result) => worker === own && finish({ status: 'done', result }),
+    (error: Error) => fail(error.message),
+  );
+}
+
+/** A new file's format is its own. */
+export const open = (file: File) => start({ file, settings: { sessions: job.settings.sessions } });
+
+const taken = new WeakSet<File>();
+
+export function useJob(dropped?: File): Job {
+  const [shown, show] = useState(job);
+  useEffect(() => {
+    listener = show;
+    show(job);
+    return () => {
+      listener = undefined;
+    };
+  }, []);
+  useEffect(() => {
+    if (!dropped || taken.has(dropped)) return;
+    taken.add(dropped);
+    open(dropped);
+  }, [dropped]);
+  return shown;
+}

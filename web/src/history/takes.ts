@@ -1,0 +1,7 @@
+import { formatOf, isGzip } from '../../../wasm/src/formats';
+
+/** Whether a file is a recorded history, and so is not for the editor. */
+export async function isRecorded(file: File): Promise<boolean> {
+  const beginning = new Uint8Array(await file.slice(0, 256).arrayBuffer());
+  return isGzip(beginning) || formatOf(file.name, beginning) !== 'schedule';
+}

@@ -1,0 +1,59 @@
+// Reads and checks one file. Only the verdicts go back to the page, and nothing goes anywhere else.
+import { expose } from 'comlink';
+import { formatOf, isGzip, load, type RecordedFormat } from 'serialab';
+
+export interface Settings {
+  /** Absent if the file's name and beginning are to say. */
+  format?: RecordedFormat;
+  sessions: boolean;
+}
+
+export interface Progress {
+  stage: 'reading' | 'checking';
+  share: number;
+}
+
+const largest = 1e9;
+const loading = load();
+
+async function contentOf(file: File, tell: (share: number) => void): Promise<Uint8Array> {
+  let read = 0;
+  let size = 0;
+  const counter = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>({
+    transform(chunk, stream) {
+      read += chunk.length;
+      tell(read / file.size);
+      stream.enqueue(chunk);
+    },
+  });
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream) {
+      size += chunk.length;
+      if (size > largest) throw new RangeError();
+      stream.enqueue(chunk);
+    },
+  });
+  const isPacked = isGzip(new Uint8Array(await file.slice(0, 2).arrayBuffer()));
+  const raw = file.stream().pipeThrough(counter);
+  const unpacked = isPacked ? raw.pipeThrough(new DecompressionStream('gzip')) : raw;
+  return new Uint8Array(
+    await new Response(unpacked.pipeThrough(limit)).arrayBuffer().catch(() => {
+      if (size > largest) throw new Error('The history has more than 1,000 MB, which is the limit.');
+      throw new Error(isPacked ? 'The compressed file is damaged or cut short.' : 'The file could not be read.');
+    }),
+  );
+}
+
+async function check(file: File, settings: Settings, tell: (progress: Progress) => void) {
+  const content = await contentOf(file, (share) => tell({ stage: 'reading', share }));
+  const format = settings.format ?? formatOf(file.name, content);
+  if (format === 'schedule') throw new Error('Neither its name nor its first line says what it is. Choose its format.');
+  const lab = await loading;
+  const onProgress = (share: number) => void tell({ stage: 'checking', share });
+  onProgress(0);
+  return lab.check(content, { format, sessions: settings.sessions, orders: false, onProgress });
+}
+
+export type Service = typeof check;
+
+expose(check);
