@@ -12,6 +12,7 @@ namespace serialab::order {
 namespace {
 
 constexpr uint64_t workPerFact = 16;
+constexpr size_t manyFacts = 10'000;
 /// Comparing every two chains is quadratic, so of an item with more only the reads that are in trouble are looked at.
 constexpr size_t mostChainsCompared = 256;
 
@@ -27,7 +28,8 @@ class Round {
         writeBy_(problem.nodeCount()) {}
 
   /// A round that has found this much ends early: what it found may be all that is needed.
-  bool isFull() const { return facts_.size() - firstNew_ > mostNew_; }
+  /// In a large problem the first cycle is enough, while a small one goes on in case there is a shorter.
+  bool isFull() const { return facts_.size() - firstNew_ > mostNew_ || (hasCycle_ && facts_.size() > manyFacts); }
   uint64_t takeWork() { return std::exchange(work_, 0); }
 
   void compare(uint32_t item, std::span<const Rivals::Chain> chains) {
@@ -54,6 +56,7 @@ class Round {
   void add(Arc arc, Fact::Rule rule, uint32_t read) {
     facts_.push_back({arc, rule, read});
     work_ += workPerFact;
+    hasCycle_ = hasCycle_ || known_.reaches(arc.to, arc.from);
   }
 
   /// A read of the version by a node that the rival reaches, or `none`.
@@ -125,6 +128,7 @@ class Round {
   uint64_t mostNew_;
   std::vector<uint32_t> writeBy_;  ///< For the writers of the item at hand.
   uint64_t work_ = 0;
+  bool hasCycle_ = false;
 };
 
 }  // namespace
@@ -133,9 +137,12 @@ Inference::Inference(const Problem& problem, const Index& index) : problem_(prob
   facts_.reserve(problem.required.size() + problem.reads.size() * 3 / 2);
   for (uint32_t i = 0; i < problem.required.size(); ++i)
     facts_.push_back({problem.required[i], Fact::Rule::Required, i});
+  // A transaction often reads many items from one source.
+  std::vector<Node> lastReader(problem.nodeCount(), initial);
   for (uint32_t i = 0; i < problem.reads.size(); ++i) {
     const Read& read = problem.reads[i];
-    if (read.source != initial) facts_.push_back({{read.source, read.reader}, Fact::Rule::ReadsFrom, i});
+    if (read.source == initial || std::exchange(lastReader[read.source], read.reader) == read.reader) continue;
+    facts_.push_back({{read.source, read.reader}, Fact::Rule::ReadsFrom, i});
   }
 }
 
@@ -172,7 +179,7 @@ Outcome Inference::saturate(Budget& budget, uint64_t few) {
     const Replay faults = replay(problem_, index_, *order);
     if (faults.faults() == 0) return {Outcome::Kind::Solved, std::move(*order)};
 
-    if (!isLast) {
+    if (!isLast && (reducedFacts_ == 0 || faults.faults() > few / 2)) {
       const size_t before = facts_.size();
       const bool mayGoOn =
           budget.spend(4 * (known.size() + known.arcs().size()) + problem_.size()) && before < mostFacts;

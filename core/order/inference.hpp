@@ -19,8 +19,8 @@ class Inference {
  public:
   Inference(const Problem& problem, const Index& index);
 
-  /// Derives facts until their most likely order is a solution, they form a cycle, or a round finds no more than
-  /// `few` new ones.
+  /// Derives facts until their most likely order is a solution, they form a cycle, or little is to be gained: a round
+  /// finds no more than `few` facts, or leaves half as many reads wrong.
   Outcome saturate(Budget& budget, uint64_t few = 0);
 
   const std::vector<Fact>& facts() const { return facts_; }

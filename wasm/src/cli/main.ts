@@ -20,8 +20,8 @@ function parse() {
  */
 function tuneForOnePass() {
   const v8 = builtin('node:v8') as typeof import('node:v8');
-  v8.setFlagsFromString('--wasm-lazy-validation');
-  v8.setFlagsFromString('--wasm-tiering-budget=1000000000');
+  for (const flag of ['--wasm-lazy-validation', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up'])
+    v8.setFlagsFromString(flag);
 }
 
 async function main(): Promise<ExitStatus> {
