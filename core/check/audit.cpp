@@ -13,7 +13,8 @@ using enum Property;
 
 /// Whether the first level is so much easier to show than the second that it is worth trying for the second's sake.
 bool isShortcut(const History& history, Property stronger, Property level) {
-  if (stronger <= level || stronger > Serializable || stronger < Prefix) return false;
+  if (stronger <= level || stronger < Prefix) return false;
+  if (stronger == StrictSerializable) return hasOpenReads(history);
   return level >= Prefix ? stronger == Serializable : hasOpenReads(history);
 }
 

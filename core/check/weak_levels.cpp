@@ -97,10 +97,26 @@ class WeakLevel {
     }
   }
 
+  /// A wide history is taken some chains of writers at a time.
   bool seeCausalPast(const graph::Digraph& observed, const std::vector<graph::Node>& order) {
-    const auto past = graph::Reachability::of(observed, order, graph::fewChains(observed), budget_);
+    const std::vector<std::vector<graph::Node>> chains = graph::fewChains(observed);
+    for (std::span left = chains; !left.empty();) {
+      const size_t count = graph::Reachability::chainsThatFit(observed, left);
+      if (!seeWritersIn(left.first(count), observed, order)) return false;
+      left = left.subspan(count);
+    }
+    return true;
+  }
+
+  bool seeWritersIn(std::span<const std::vector<graph::Node>> chains, const graph::Digraph& observed,
+                    const std::vector<graph::Node>& order) {
+    const auto past = graph::Reachability::of(observed, order, chains, budget_);
     if (!past) return false;
-    const Groups<uint32_t, graph::Node> writers = writersByItem(schedule_, scope_);
+    Scope part{IdVector<TxnId, bool>(observed.size())};
+    for (const std::vector<graph::Node>& chain : chains) {
+      for (graph::Node node : chain) part.has[TxnId{node}] = scope_.has[TxnId{node}];
+    }
+    const Groups<uint32_t, graph::Node> writers = writersByItem(schedule_, part);
     order::Rivals rivals(writers, schedule_.history.itemCount(), order, *past);
     for (StepId read : reads_) {
       const Step& step = schedule_[read];
@@ -168,7 +184,8 @@ Finding weakLevel(const Schedule& schedule, Property level, Budget& budget) {
   const auto judge = [&](const Scope& scope, std::span<const StepId> reads) {
     return WeakLevel(schedule, scope, sightings, level, reads, budget).decide();
   };
-  return hasOpenReads(schedule.history) ? searchSources(schedule, external.reads, judge, budget) : judge(schedule.survivors, external.reads);
+  return hasOpenReads(schedule.history) ? searchSources(schedule, external.reads, judge, budget)
+                                        : judge(schedule.survivors, external.reads);
 }
 
 }  // namespace serialab::check

@@ -28,10 +28,10 @@ std::vector<Arc> byTarget(const Digraph& graph, std::span<const Node> order) {
 }  // namespace
 
 std::optional<Reachability> Reachability::of(const Digraph& graph, std::span<const Node> order,
-                                             const std::vector<std::vector<Node>>& chains, Budget& budget) {
+                                             std::span<const std::vector<Node>> chains, Budget& budget) {
   Reachability result;
-  result.slots_.resize(graph.size());
   result.counters_ = padded(std::ranges::count_if(chains, [](const auto& chain) { return chain.size() >= wordBits; }));
+  result.slots_.assign(graph.size(), {result.counters_, 0});
   uint32_t counter = 0;
   uint32_t bits = 0;
   for (const std::vector<Node>& chain : chains) {
@@ -51,7 +51,7 @@ std::optional<Reachability> Reachability::of(const Digraph& graph, std::span<con
   const uint64_t work = (graph.size() + graph.arcs().size()) * (1 + result.rowSize_ / wordsPerUnitOfWork);
   if (words > mostWords || work > budget.left()) return std::nullopt;
   budget.spend(work);
-  result.rows_.resize(words);
+  result.rows_.resize(words + 1);
   result.reduction_ = byTarget(graph, order);
   size_t kept = 0;
   for (Arc arc : result.reduction_) {
@@ -61,6 +61,16 @@ std::optional<Reachability> Reachability::of(const Digraph& graph, std::span<con
   }
   result.reduction_.resize(kept);
   return result;
+}
+
+size_t Reachability::chainsThatFit(const Digraph& graph, std::span<const std::vector<Node>> chains) {
+  uint64_t bits = 2 * lanes * wordBits;
+  size_t count = 0;
+  for (; count < chains.size(); ++count) {
+    bits += std::min<size_t>(chains[count].size(), wordBits);
+    if (count > 0 && bits / wordBits * graph.size() > mostWords / 2) break;
+  }
+  return count;
 }
 
 void Reachability::inherit(Node from, Node to) {

@@ -13,8 +13,11 @@ namespace serialab::graph {
 class Reachability {
  public:
   /// Nothing if the budget or the limit on memory is too small. `order` is topological.
+  /// A node that is in none of the chains is taken to reach nothing.
   static std::optional<Reachability> of(const Digraph& graph, std::span<const Node> order,
-                                        const std::vector<std::vector<Node>>& chains, Budget& budget);
+                                        std::span<const std::vector<Node>> chains, Budget& budget);
+  /// How many of the first chains can be taken at a time, well within the limit on memory.
+  static size_t chainsThatFit(const Digraph& graph, std::span<const std::vector<Node>> chains);
 
   /// By a path of one or more arcs.
   bool reaches(Node from, Node to) const {

@@ -5,7 +5,8 @@
 //     chain 2   D | E F        no other writer of x may be placed
 //
 // Departures from the paper: a node that can do no harm is placed without trying the alternatives, and the state of
-// a problem with open reads also says which of those the latest writes would satisfy.
+// a problem with open reads also says which of those the latest writes would satisfy, or if they are many, who wrote
+// last.
 #include "order/bounded_width.hpp"
 
 #include <ankerl/unordered_dense.h>
@@ -18,6 +19,9 @@
 
 namespace serialab::order {
 namespace {
+
+/// With more, looking at them all for each state costs more than it saves.
+constexpr size_t fewOpenReads = 256;
 
 class Search {
  public:
@@ -109,6 +113,7 @@ class Search {
   }
 
   bool strandsOpenRead(Node writer, uint32_t item) {
+    if (index_.openReadsOf[item].size() > fewOpenReads) return false;
     return std::ranges::any_of(index_.openReadsOf[item], [&](uint32_t i) {
       const OpenRead& read = problem_.openReads[i];
       budget_.spend(1);
@@ -166,8 +171,15 @@ class Search {
   }
 
   const std::u32string& state() {
-    budget_.spend(8 + progress_.size() + problem_.openReads.size());
     state_ = progress_;
+    if (problem_.openReads.size() > fewOpenReads) {
+      budget_.spend(8 + progress_.size() + items_.size());
+      for (uint32_t item = 0; item < items_.size(); ++item) {
+        if (!index_.openReadsOf[item].empty()) state_.push_back(items_[item].lastWriter);
+      }
+      return state_;
+    }
+    budget_.spend(8 + progress_.size() + problem_.openReads.size());
     state_.resize(progress_.size() + (problem_.openReads.size() + 31) / 32);
     for (uint32_t i = 0; i < problem_.openReads.size(); ++i) {
       const OpenRead& read = problem_.openReads[i];

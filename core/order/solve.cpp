@@ -16,8 +16,10 @@ constexpr uint64_t explanationWork = 300'000;
 constexpr uint64_t explanationWorkPerPart = 200;
 /// A round of inference is worth its time while it finds a fact for this many parts of the problem.
 constexpr uint64_t partsPerFact = 200;
-/// Learning is nearly always the quicker, so it gets this many times the work.
+/// Learning gets this many times the work, as it is the quicker unless most reads are open.
 constexpr uint64_t learningShare = 16;
+/// The bounded-width search keeps up to a few bytes for each unit of work.
+constexpr uint64_t mostWorkRemembered = 500'000'000;
 constexpr uint64_t annealingWorkPerPart = 20'000;
 
 /// Runs a stage on part of the budget, and charges what it used.
@@ -54,15 +56,17 @@ Answer search(const Problem& problem, const Index& index, Inference& inference, 
   }
 
   std::optional<Learning> learning(std::in_place, problem, index, versions, forced, start.order, start.faults);
+  const bool isMostlyOpen = problem.openReads.size() > problem.reads.size();
   const uint64_t firstTurn = 100'000 + 64 * problem.size();
   for (uint64_t turn = firstTurn; budget.left() > 0; turn *= 2) {
     Answer answer = withUpTo(std::min(learningShare * turn, 1 + budget.left() * 7 / 8), budget,
                              [&](Budget& part) { return learning->run(part); });
     if (std::holds_alternative<NoEvidence>(answer)) {
-      answer = withUpTo(turn, budget, [&](Budget& part) { return searchBoundedWidth(problem, index, forced, part); });
+      answer = withUpTo(std::min(isMostlyOpen ? learningShare * turn : turn, mostWorkRemembered), budget,
+                        [&](Budget& part) { return searchBoundedWidth(problem, index, forced, part); });
     }
     if (!std::holds_alternative<NoEvidence>(answer)) return answer;
-    if (turn > firstTurn) continue;
+    if (turn > firstTurn || isMostlyOpen) continue;
     Solution annealed =
         withUpTo(std::min(budget.left() / 4, annealingWorkPerPart * problem.size()), budget,
                  [&](Budget& part) { return anneal(problem, index, versions, forced, start.order, part); });

@@ -136,6 +136,14 @@ test('a serializable run holds in every form, with a verified order', () => {
   assert.equal(timed.properties.serializable.order, undefined);
 });
 
+test('causal consistency is decided where reachability does not fit in memory at once', () => {
+  const blind = Array.from({ length: 40_000 }, (_, i) => `w(${i + 9},1,${i + 9},${i + 9})\n`).join('');
+  const verdict = (last) =>
+    lab.check(`${blind}w(1,1,1,1) r(1,1,2,2) w(2,1,2,2) r(2,1,3,3) ${last}`, { format: 'plume', only: ['causal'] })
+      .properties.causal.verdict;
+  assert.deepEqual([verdict('r(1,1,3,3)'), verdict('r(1,0,3,3)')], ['holds', 'violated']);
+});
+
 test('the result says which orders it used, and session order can be switched off', () => {
   const text = edn('[:w :x 1]', { process: 0, steps: '[:r :x nil]' });
   const used = ({ recorded }) => [recorded.sessionOrder, recorded.realTimeOrder];

@@ -28,6 +28,7 @@ test('real results have their declared types', async () => {
   for (const protocol of ['si', 'occ', 'ssn reversed-ties'])
     results.push(['verify', lab.verify({ protocol, transactions: 2 })]);
   results.push(['rates', lab.rates({ transactions: 5 })], ['generate', lab.generate('csr, 2pl waits, no lost update')]);
+  results.push(['check', lab.check('w(1,1,0,1)\nr(1,0,0,2)', { format: 'plume' })]);
   const lines = results.map(
     ([call, result], i) => `export const r${i}: ReturnType<Lab['${call}']> = ${JSON.stringify(result)};`,
   );

@@ -128,6 +128,11 @@ TEST_CASE("chain covers are smallest, and reachability is exact") {
         if (distance[a][b] == 1 && std::ranges::none_of(order, between)) covering.push_back({a, b});
       }
     }
+    const auto partial = *Reachability::of(graph, order, std::span(chains).first(1), budget);
+    for (Node from : order) {
+      const bool isTaken = std::ranges::count(chains[0], from) > 0;
+      for (Node to : order) REQUIRE(partial.reaches(from, to) == (isTaken && reachability.reaches(from, to)));
+    }
     std::vector<Arc> reduction = reachability.reduction();
     std::ranges::sort(reduction);
     REQUIRE((reduction == covering));
