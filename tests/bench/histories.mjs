@@ -17,7 +17,7 @@ const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** The CPU time of a shell command in milliseconds, as the shell counts it. It is stopped after `limit` seconds of that. */
 function timed(command, limit = 600) {
-  const script = `ulimit -t ${limit}; TIMEFORMAT='%3U %3S'; time (${command}) >/dev/null 2>&1`;
+  const script = `ulimit -t ${limit}; TIMEFORMAT='%3U %3S'; time ({ ${command}; } >/dev/null 2>&1)`;
   const { status, stderr } = spawnSync('bash', ['-c', script], {
     encoding: 'utf8',
     env: { ...process.env, LC_ALL: 'C' },
