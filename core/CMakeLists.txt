@@ -20,6 +20,16 @@ module(explore check protocol)
 module(report import notation check protocol explore)
 module(api report verify)
 
+# Parsing these headers is about half of the time that a file takes to compile.
+target_precompile_headers(graph PRIVATE
+  <algorithm> <array> <functional> <map> <memory> <numeric> <optional> <set> <span> <string> <variant> <vector>
+  <ankerl/unordered_dense.h>)
+foreach(name program notation import order check verify sim protocol explore)
+  target_precompile_headers(${name} REUSE_FROM graph)
+endforeach()
+target_precompile_headers(report PRIVATE <set> <span> <variant> <ankerl/unordered_dense.h> <nlohmann/json.hpp>)
+target_precompile_headers(api REUSE_FROM report)
+
 # Wording and JSON are most of the code and little of the time, and a page has to download them.
 if(EMSCRIPTEN)
   target_compile_options(report PRIVATE -Os)

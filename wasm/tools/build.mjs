@@ -32,9 +32,17 @@ function configure(folder, settings, env) {
   writeFileSync(stamp, args.join());
 }
 
+const nativeCompiler = () => `-DCMAKE_CXX_COMPILER=${clangTool('clang++')}`;
+
+/** Writes how each file is compiled. Without precompiled headers, so that a missing include shows. */
+export function configureForLint() {
+  rmSync(join(root, 'build/lint'), { recursive: true, force: true });
+  configure('build/lint', [nativeCompiler(), '-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON']);
+}
+
 /** @param {string[]} targets None builds all. */
 export function buildNative(targets) {
-  configure('build/native', [`-DCMAKE_CXX_COMPILER=${clangTool('clang++')}`]);
+  configure('build/native', [nativeCompiler()]);
   run(cmakeTool('cmake'), ['--build', 'build/native', '-j', jobs, ...targets.flatMap((name) => ['-t', name])]);
 }
 

@@ -19,7 +19,7 @@ const toolchains = {
   emscripten: ['emscripten=4.0.9'],
   // The binaryen that conda-forge pins for this Emscripten cannot link an optimised build.
   binaryen: ['binaryen=121'],
-  clang: ['clangxx=21', 'compiler-rt=21', 'clang-tools=21', 'clang-format=21'],
+  clang: ['clangxx=21', 'compiler-rt=21', 'clang-format=21'],
   firefox: ['firefox', 'gtk3', 'alsa-lib'],
   // From version 22 clang-tidy skips the libraries' headers, which makes it five times as fast.
   tidy: ['clang-tools=22.1.0', 'clang-22=22.1.0'],

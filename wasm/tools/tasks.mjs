@@ -1,7 +1,7 @@
 // What the npm scripts do. Words after a test or bench task narrow it: `npm run test:core check`.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildNative, buildPackage, buildSite, clangTool, cmakeTool, jobs } from './build.mjs';
+import { buildNative, buildPackage, buildSite, clangTool, cmakeTool, configureForLint, jobs } from './build.mjs';
 import { browser, npmPackages, toolchain } from './setup.mjs';
 import { root, run, TaskError } from './shell.mjs';
 
@@ -50,10 +50,10 @@ function lint() {
   run(clangTool('clang-format'), ['--dry-run', '--Werror', ...cppFiles()]);
   run('npx', ['biome', 'ci', '--error-on-warnings']);
   for (const project of ['wasm', 'wasm/tools', 'web']) run('npx', ['tsc', '--noEmit', '-p', project]);
-  buildNative(['build.ninja']);
+  configureForLint();
   const python = join(toolchain('emscripten'), 'bin/python3');
   const tools = join(toolchain('tidy'), 'bin');
-  const tidy = ['-clang-tidy-binary', join(tools, 'clang-tidy'), '-p', 'build/native', '-j', jobs, '-quiet'];
+  const tidy = ['-clang-tidy-binary', join(tools, 'clang-tidy'), '-p', 'build/lint', '-j', jobs, '-quiet'];
   run(python, [join(tools, 'run-clang-tidy'), ...tidy, '-hide-progress', ...words]);
 }
 
