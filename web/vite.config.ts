@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
+import { catalog } from './plugins/catalog.ts';
 import { embedScript } from './plugins/embed-script.ts';
 import { offline } from './plugins/offline.ts';
 import { writtenPages } from './plugins/pages.ts';
@@ -29,9 +30,9 @@ const groups = [
 
 export default defineConfig({
   base: './',
-  plugins: [contentSecurityPolicy, writtenPages(import.meta.dirname), embedScript(), offline()],
+  plugins: [catalog(), contentSecurityPolicy, writtenPages(import.meta.dirname), embedScript(), offline()],
   // The core imports `module` only when it runs in Node.
-  worker: { format: 'es', rolldownOptions: { external: ['module'] } },
+  worker: { format: 'es', plugins: () => [catalog()], rolldownOptions: { external: ['module'] } },
   build: {
     assetsInlineLimit: 0,
     // These have light-dark(). What stands in for it in older ones cannot follow the scheme of a page that embeds us.

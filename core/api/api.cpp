@@ -7,15 +7,8 @@
 namespace serialab::api {
 namespace {
 
-constexpr std::pair<std::string_view, Json (*)(Request&)> calls[] = {
-    {"check", check},           {"run", run},         {"compare", compare},         {"sql", sql},
-    {"outline", outline},       {"catalog", catalog}, {"withSetting", withSetting}, {"explore", explore},
-    {"verify", verifyProtocol}, {"rates", rates},     {"generate", generate},       {"moveStep", moveStep},
-    {"listing", listing},
-};
-
 Json dispatch(std::string_view name, Request& request) {
-  for (const auto& [known, handler] : calls) {
+  for (const auto& [known, handler] : calls()) {
     if (known == name) return handler(request);
   }
   throw InputError{"There is no call named " + std::string(name) + "."};

@@ -17,6 +17,11 @@ struct Request {
   Progress progress;
 };
 
+using Call = std::pair<std::string_view, Json (*)(Request&)>;
+
+/// The calls that this build has, by name.
+std::span<const Call> calls();
+
 Json check(Request& request);
 Json run(Request& request);
 Json compare(Request& request);

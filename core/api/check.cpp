@@ -199,10 +199,4 @@ Property propertyNamed(const std::string& id) {
                             : "The properties are " + report::listed({ids.begin(), ids.end()}, ids.size()) + ".")};
 }
 
-Json catalog(Request& /*request*/) {
-  return {{"properties", report::propertyCatalog()},
-          {"protocols", protocolCatalog()},
-          {"conventions", conventionCatalog()}};
-}
-
 }  // namespace serialab::api

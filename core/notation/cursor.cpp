@@ -25,7 +25,7 @@ bool isOneOf(std::string_view word, std::string_view words) {
   return false;
 }
 
-std::string quoted(std::string_view text) { return "“" + std::string(text) + "”"; }
+std::string inQuotes(std::string_view text) { return "“" + std::string(text) + "”"; }
 
 void Cursor::skip(size_t bytes, TokenKind kind) {
   const uint32_t begin = at_;
@@ -89,7 +89,7 @@ std::optional<Mention> Cursor::takeTxn() {
 }
 
 void Cursor::expect(char symbol, std::string_view what) {
-  if (!take(symbol)) expected(quoted({&symbol, 1}) + " " + std::string(what));
+  if (!take(symbol)) expected(inQuotes({&symbol, 1}) + " " + std::string(what));
 }
 
 int64_t Cursor::expectInteger() {
@@ -148,10 +148,11 @@ void Cursor::expected(std::string_view what, std::span<const std::string_view> k
   while (isWord && end < end_ && isNamePart(text_[end]) && (end - at_ < longestShown || (text_[end] & 0xC0) == 0x80))
     ++end;
   const Span span = source_->locate({at_, end});
-  message += "found " + (text_[at_] < ' ' && !isWord ? "a control character" : quoted(source_->originalOf(span))) + ".";
+  message +=
+      "found " + (text_[at_] < ' ' && !isWord ? "a control character" : inQuotes(source_->originalOf(span))) + ".";
   const std::string_view found(text_ + at_, text_ + end);
   if (const auto nearest = closestWord(found.substr(0, found.find_first_of("0123456789")), known)) {
-    message += " Did you mean " + quoted(*nearest) + "?";
+    message += " Did you mean " + inQuotes(*nearest) + "?";
   }
   throw InputError{message, span};
 }

@@ -135,7 +135,7 @@ std::string settingLine(std::string_view name, std::string_view value) {
   } catch (const InputError& error) {
     throw InputError{error.message};
   }
-  throw InputError{quoted(line) + " is not a setting."};
+  throw InputError{inQuotes(line) + " is not a setting."};
 }
 
 }  // namespace

@@ -138,7 +138,7 @@ class Parser {
     }
     const auto isTwin = [&](const Section& each) { return each.label == label.text && !each.entries.empty(); };
     if (std::ranges::any_of(syntax_.sections, isTwin)) {
-      throw InputError{"An earlier schedule is already labelled " + quoted(label.text) + ".", label.span};
+      throw InputError{"An earlier schedule is already labelled " + inQuotes(label.text) + ".", label.span};
     }
     section_ = syntax_.sections.size();
     syntax_.sections.push_back({label.text, label.span});

@@ -26,7 +26,7 @@ size_t expectOneOf(Cursor& cursor, const std::vector<std::string_view>& words, s
   std::string choices;
   for (std::string_view each : words) {
     if (!each.empty())
-      choices += (choices.empty() ? "" : each == words.back() && otherwise.empty() ? " or " : ", ") + quoted(each);
+      choices += (choices.empty() ? "" : each == words.back() && otherwise.empty() ? " or " : ", ") + inQuotes(each);
   }
   cursor.expected(choices + std::string(otherwise), words);
 }
@@ -40,7 +40,7 @@ Setting& addSetting(Cursor cursor, std::string_view name, Span keyword) {
   const bool repeated = name != "order" && cursor.syntax().setting(name) != nullptr;
   Setting& setting = settings.emplace_back(Setting{std::string(name), {}, value, {keyword.begin, value.end}});
   if (repeated)
-    throw InputError{"An earlier line already sets " + quoted(name) + ". Keep one of the two.", setting.span};
+    throw InputError{"An earlier line already sets " + inQuotes(name) + ". Keep one of the two.", setting.span};
   for (char c : cursor.textFrom(begin)) {
     if (!isBlank(c) || !setting.value.ends_with(' ')) setting.value += isBlank(c) ? ' ' : c;
   }
@@ -177,7 +177,7 @@ void readKeywordLine(Cursor& cursor) {
   cursor.take(':');
   keyword.read(cursor, span);
   if (!cursor.take(';')) cursor.take('.');
-  if (!cursor.atEnd()) cursor.expected("the end of the " + quoted(keyword.word) + " line");
+  if (!cursor.atEnd()) cursor.expected("the end of the " + inQuotes(keyword.word) + " line");
   const std::string text =
       keyword.read == title ? "title " + cursor.syntax().title : std::string(cursor.textFrom(begin));
   cursor.syntax().keywordLines.push_back({text, cursor.spanFrom(begin)});

@@ -36,7 +36,7 @@ class StatementReader {
     }
     if (ignored_) return;
     if (!txn_ && !current_) {
-      fail("Expected to be told which transaction " + quoted(cursor_.textFrom(begin)) +
+      fail("Expected to be told which transaction " + inQuotes(cursor_.textFrom(begin)) +
            " belongs to. Put “T1:” before it" +
            (statement_.takesPosition() ? ", or number it as in r1(x)." : ", or “init” if it is an initial value."));
     }

@@ -28,10 +28,10 @@ SqlText::SqlText(const Program& program, const protocol::Schema& schema, const p
   if (!isMySql_ || schema.predicates.empty()) return;
   std::string last;
   for (ItemId row : schema.rows) last = std::max(last, program.names(row));
-  fence_ = quoted(last + "~");
+  fence_ = inQuotes(last + "~");
 }
 
-std::string SqlText::quoted(const std::string& text) const {
+std::string SqlText::inQuotes(const std::string& text) const {
   std::string literal = "'";
   for (const char c : text) literal.append(c == '\'' || (c == '\\' && isMySql_) ? 2 : 1, c);
   return literal + "'";

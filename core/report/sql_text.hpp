@@ -22,8 +22,8 @@ class SqlText {
   std::string contents() const;
 
  private:
-  std::string quoted(const std::string& text) const;
-  std::string key(ItemId item) const { return quoted(program_.names(item)); }
+  std::string inQuotes(const std::string& text) const;
+  std::string key(ItemId item) const { return inQuotes(program_.names(item)); }
   std::string column(ItemId predicate) const;
   std::string createTable() const;
   std::string insertRows() const;

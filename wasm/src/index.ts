@@ -1,3 +1,4 @@
+import { callsOf } from './call.js';
 import createCore from './core.mjs';
 import { plainLink } from './link.js';
 import type { Catalog } from './results/catalog.js';
@@ -72,27 +73,7 @@ export interface Lab {
 
 /** Loads the WebAssembly core. `wasmUrl` is for bundlers that move `core.wasm` away from its script. */
 export async function load({ wasmUrl }: { wasmUrl?: string } = {}): Promise<Lab> {
-  const core = await createCore(wasmUrl ? { locateFile: () => wasmUrl } : {});
-  const encoder = new TextEncoder();
-  const call =
-    (name: keyof Lab) =>
-    (text: Input = '', options?: object) => {
-      const { onProgress, ...settings }: WithProgress = options ?? {};
-      const thrown: unknown[] = [];
-      // An exception must not pass through the core, which would then not free its memory.
-      const progress = (done: number) => {
-        try {
-          return onProgress?.(done) !== false;
-        } catch (error) {
-          thrown.push(error);
-          return false;
-        }
-      };
-      const input = typeof text === 'string' ? encoder.encode(text) : text;
-      const result = core.call(name, input, JSON.stringify(settings), onProgress && progress);
-      if (thrown.length > 0) throw thrown[0];
-      return JSON.parse(result);
-    };
+  const call = callsOf(await createCore(wasmUrl ? { locateFile: () => wasmUrl } : {}));
   return {
     check: call('check'),
     run: call('run'),

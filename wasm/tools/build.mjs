@@ -63,7 +63,8 @@ export function buildPackage() {
   const dist = join(root, 'wasm/dist');
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
-  for (const file of ['core.mjs', 'core.wasm']) copyFileSync(join(root, 'build/wasm/wasm', file), join(dist, file));
+  for (const file of ['core.mjs', 'core.wasm', 'starter.mjs', 'starter.wasm'])
+    copyFileSync(join(root, 'build/wasm/wasm', file), join(dist, file));
   run('npx', ['tsc', '-p', 'wasm']);
   chmodSync(join(dist, 'cli/main.js'), 0o755);
 }

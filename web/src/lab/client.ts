@@ -54,21 +54,24 @@ async function reply<T>({ crashed }: Connection, work: Promise<T>, limit: number
   }
 }
 
-async function liveConnection(): Promise<Connection> {
-  if (connection) await reply(connection, connection.service.ready(), pingLimit).catch(() => {});
-  if (connection) return connection;
+function connect(): Connection {
   const worker = new Worker(workerScript, { type: 'module' });
   const crashed = new Promise<never>((_, reject) => worker.addEventListener('error', reject));
-  const fresh = { worker, service: wrap<Service>(worker), crashed };
-  connection = fresh;
+  return { worker, service: wrap<Service>(worker), crashed };
+}
+
+async function preparedConnection(name: keyof Lab, args: unknown[]): Promise<Connection> {
+  if (connection) await reply(connection, connection.service.ping(), pingLimit).catch(() => {});
+  connection ??= connect();
+  const live = connection;
   // Loading has no tighter limit, as the network may be slow.
-  await reply(fresh, fresh.service.ready(), 10 * callLimit);
-  return fresh;
+  await reply(live, live.service.prepare(name, args), 10 * callLimit);
+  return live;
 }
 
 async function perform(name: keyof Lab, args: unknown[], signal?: AbortSignal) {
   signal?.throwIfAborted();
-  const live = await liveConnection().catch(() => {
+  const live = await preparedConnection(name, args).catch(() => {
     throw new Error('The checker could not be loaded. Check your connection, or reload the page.');
   });
   signal?.throwIfAborted();
