@@ -22,6 +22,12 @@ find_path(LIBRARY_HEADERS nlohmann/json.hpp REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 include_directories(SYSTEM ${LIBRARY_HEADERS})
 add_compile_definitions(FMT_HEADER_ONLY FMT_USE_LOCALE=0 FMT_USE_FLOAT=0 FMT_USE_DOUBLE=0 FMT_USE_LONG_DOUBLE=0 JSON_NO_IO)
 
+function(reuse_headers target owner)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+  endif()
+endfunction()
+
 add_subdirectory(core)
 if(EMSCRIPTEN)
   add_subdirectory(wasm)

@@ -25,10 +25,10 @@ target_precompile_headers(graph PRIVATE
   <algorithm> <array> <functional> <map> <memory> <numeric> <optional> <set> <span> <string> <variant> <vector>
   <ankerl/unordered_dense.h>)
 foreach(name program notation import order check verify sim protocol explore)
-  target_precompile_headers(${name} REUSE_FROM graph)
+  reuse_headers(${name} graph)
 endforeach()
 target_precompile_headers(report PRIVATE <set> <span> <variant> <ankerl/unordered_dense.h> <nlohmann/json.hpp>)
-target_precompile_headers(api REUSE_FROM report)
+reuse_headers(api report)
 
 # Wording and JSON are most of the code and little of the time, and a page has to download them.
 if(EMSCRIPTEN)

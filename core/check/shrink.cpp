@@ -93,6 +93,8 @@ class Shrinker {
 
 }  // namespace
 
-Core shrink(const History& recorded, Property level, const Finding& finding) { return Shrinker(recorded, level, finding).run(); }
+Core shrink(const History& recorded, Property level, const Finding& finding) {
+  return Shrinker(recorded, level, finding).run();
+}
 
 }  // namespace serialab::check

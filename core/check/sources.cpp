@@ -1,6 +1,6 @@
-// Dynamic backtracking (Ginsberg, 1993). Guess every source, and judge. The guesses that a refutation uses cannot all be
-// right, so the last of them is ruled out for as long as the others stand. A read with no source left rules out, in the
-// same way, the guesses that took its sources away.
+// Dynamic backtracking (Ginsberg, 1993). Guess every source, and judge. The guesses that a refutation uses cannot all
+// be right, so the last of them is ruled out for as long as the others stand. A read with no source left rules out, in
+// the same way, the guesses that took its sources away.
 #include "check/sources.hpp"
 
 #include <algorithm>
@@ -30,7 +30,8 @@ class SourceSearch {
         for (StepId read : open) order->sources.push_back({read, scope_.source[read]});
       }
       if (finding.verdict != Verdict::Violated) return finding;
-      if (!ruleOut(guessesIn(std::get<Refutation>(finding.evidence)))) return {Verdict::Violated, Exhausted{.conflicts = conflicts}};
+      if (!ruleOut(guessesIn(std::get<Refutation>(finding.evidence))))
+        return {Verdict::Violated, Exhausted{.conflicts = conflicts}};
     }
     return {Verdict::Unknown};
   }
@@ -46,7 +47,8 @@ class SourceSearch {
     rank_.resize(history_.txnCount());
     for (uint32_t i = 0; i < likely.moments.size(); ++i) rank_[likely.moments[i].txn] = i + 1;
     sets_ = history_.recording->sourceSets;
-    for (std::vector<StepId>& set : sets_) std::ranges::stable_sort(set, {}, [&](StepId write) { return rankOf(write); });
+    for (std::vector<StepId>& set : sets_)
+      std::ranges::stable_sort(set, {}, [&](StepId write) { return rankOf(write); });
   }
 
   Guesses guessesIn(const Refutation& refutation) const {
@@ -74,7 +76,8 @@ class SourceSearch {
   /// returns the guesses that do that.
   std::optional<Guesses> guess(StepId read) {
     const std::vector<StepId>& set = sets_[history_.sourceSetOf(read)];
-    const size_t earlier = std::ranges::partition_point(set, [&](StepId write) { return rankOf(write) < rankOf(read); }) - set.begin();
+    const size_t earlier =
+        std::ranges::partition_point(set, [&](StepId write) { return rankOf(write) < rankOf(read); }) - set.begin();
     Guesses obstacles;
     for (size_t i = 0; i < set.size(); ++i) {
       const StepId source = set[i < earlier ? earlier - 1 - i : i];
@@ -94,7 +97,8 @@ class SourceSearch {
     if (entry == ruledOut_.end()) return nullptr;
     budget_.spend(16 * entry->second.size());
     for (const Guesses& guesses : entry->second) {
-      if (std::ranges::all_of(guesses, [&](auto each) { return scope_.source[each.first] == each.second; })) return &guesses;
+      if (std::ranges::all_of(guesses, [&](auto each) { return scope_.source[each.first] == each.second; }))
+        return &guesses;
     }
     return nullptr;
   }
@@ -111,7 +115,8 @@ class SourceSearch {
 
 }  // namespace
 
-Finding searchSources(const Schedule& schedule, std::span<const StepId> reads, const SourceJudge& judge, Budget& budget) {
+Finding searchSources(const Schedule& schedule, std::span<const StepId> reads, const SourceJudge& judge,
+                      Budget& budget) {
   return SourceSearch(schedule, judge, budget).run(reads);
 }
 

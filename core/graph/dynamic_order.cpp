@@ -114,7 +114,8 @@ void DynamicOrder::moveDisplaced() {
   // The earliest place that follows every ancestor that stays and every descendant that moves.
   Node anchor = scanned_[Forward].empty() ? frontier_[Forward][0].node : scanned_[Forward].back();
   if (scanned_[Forward].empty()) anchor = nodes_[anchor].previous;
-  if (!frontier_[Backward].empty() && isBefore(anchor, frontier_[Backward][0].node)) anchor = frontier_[Backward][0].node;
+  if (!frontier_[Backward].empty() && isBefore(anchor, frontier_[Backward][0].node))
+    anchor = frontier_[Backward][0].node;
   for (Node node : displaced_) {
     const NodeState& state = nodes_[node];
     if (node == anchor) anchor = state.previous;

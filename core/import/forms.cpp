@@ -21,7 +21,8 @@ Forms::Forms(std::string_view text, bool isJson) : text_(text), at_(startOf(text
 }
 
 void Forms::cutShort() const {
-  refuse(text_.find_last_not_of(" \t\r\n"), "The file ends before a bracket or string is closed. It may have been cut short.");
+  refuse(text_.find_last_not_of(" \t\r\n"),
+         "The file ends before a bracket or string is closed. It may have been cut short.");
 }
 
 char Forms::skipBlanksAndComments() {
@@ -104,7 +105,8 @@ void Forms::skip() {
       closers.push_back(closerOf(text_[at_++]));
     } else if (classOf(first) == Class::Closer) {
       if (!closers.ends_with(first)) {
-        refuse(at_, closers.empty() ? "A value is missing here." : std::string("Expected “") + closers.back() + "” here.");
+        refuse(at_,
+               closers.empty() ? "A value is missing here." : std::string("Expected “") + closers.back() + "” here.");
       }
       closers.pop_back();
       ++at_;

@@ -38,7 +38,8 @@ class JepsenReader {
   void take(const Event& event) {
     const uint32_t process = processes_.of(event.process);
     running_.resize(processes_.size(), none);
-    if (event.process == nil && !std::exchange(lacksProcess_, true)) notice(event, "Operations that name no process count as one session.");
+    if (event.process == nil && !std::exchange(lacksProcess_, true))
+      notice(event, "Operations that name no process count as one session.");
     if (event.type == Type::Invoke && running_[process] != none) {
       refuse(event.position, "This process invokes a transaction before its last one has completed.");
     }
@@ -53,7 +54,8 @@ class JepsenReader {
     Transaction& txn = txns_[running_[process]];
     txn.index = event.index;
     txn.ordinal = event.ordinal;
-    if (event.type == Type::Ok && !event.hasValue && txn.end > txn.begin) refuse(event.position, "This transaction commits, but its value does not list its steps.");
+    if (event.type == Type::Ok && !event.hasValue && txn.end > txn.begin)
+      refuse(event.position, "This transaction commits, but its value does not list its steps.");
     // Only a commit says more than the invocation did.
     if (event.type == Type::Ok || txn.invokedAt == event.position) takeSteps(event, txn);
     if (event.type == Type::Invoke) return;
@@ -77,15 +79,20 @@ class JepsenReader {
         continue;
       }
       hasBegun[mark] = true;
-      for (const Access& access : accessesOf(txn)) draft_.add({access.kind, txn.id, access.item, noStep, access.position}, access.value);
+      for (const Access& access : accessesOf(txn))
+        draft_.add({access.kind, txn.id, access.item, noStep, access.position}, access.value);
     }
     formSessions();
   }
 
  private:
-  std::span<const Access> accessesOf(const Transaction& txn) const { return std::span(accesses_).subspan(txn.begin, txn.end - txn.begin); }
+  std::span<const Access> accessesOf(const Transaction& txn) const {
+    return std::span(accesses_).subspan(txn.begin, txn.end - txn.begin);
+  }
 
-  void notice(const Event& event, const char* message) { draft_.log.notices.push_back({message, {event.position, event.position + 1}}); }
+  void notice(const Event& event, const char* message) {
+    draft_.log.notices.push_back({message, {event.position, event.position + 1}});
+  }
 
   void takeSteps(const Event& event, Transaction& txn) {
     requireFewSteps(accesses_.size() / 2, event.position);
@@ -102,7 +109,8 @@ class JepsenReader {
         continue;
       }
       if (operation.kind == Kind::ReadList || !own.empty()) {
-        access.value = readList(access, std::span(event.elements).subspan(operation.begin, operation.end - operation.begin));
+        access.value =
+            readList(access, std::span(event.elements).subspan(operation.begin, operation.end - operation.begin));
       }
       accesses_.push_back(access);
     }
@@ -117,7 +125,8 @@ class JepsenReader {
     ownAppends_.resize(history_.itemCount());
     if (operation.kind == Kind::Read && operation.value == nil) return item;
     const bool isList = operation.kind == Kind::Append || operation.kind == Kind::ReadList;
-    if (isList_[item] == !isList) refuse(operation.position, "The key " + history_.names(item) + " is used both as a list and as a register.");
+    if (isList_[item] == !isList)
+      refuse(operation.position, "The key " + history_.names(item) + " is used both as a list and as a register.");
     if (isList && !isList_[item]) draft_.lists[item];
     isList_[item] = isList;
     return item;
@@ -143,7 +152,8 @@ class JepsenReader {
   /// As Elle does, by the index of the completion. Ids follow the completions too.
   void nameTransactions() {
     ankerl::unordered_dense::set<uint64_t> indexes;
-    const bool hasIndexes = std::ranges::all_of(txns_, [&](const Transaction& txn) { return txn.index && indexes.insert(*txn.index).second; });
+    const bool hasIndexes = std::ranges::all_of(
+        txns_, [&](const Transaction& txn) { return txn.index && indexes.insert(*txn.index).second; });
     std::vector<bool> hasBegun(txns_.size());
     for (uint32_t mark : marks_) {
       Transaction& txn = txns_[mark];
@@ -156,7 +166,8 @@ class JepsenReader {
 
   void takeAborted(const Transaction& txn) {
     ++draft_.log.aborted;
-    for (const Access& write : accessesOf(txn)) draft_.abortedWrites.push_back({write.item, write.value, write.position, txn.index});
+    for (const Access& write : accessesOf(txn))
+      draft_.abortedWrites.push_back({write.item, write.value, write.position, txn.index});
   }
 
   /// A transaction that crashed may take effect at any later time. So if its process goes on, it is in no session.

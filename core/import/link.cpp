@@ -12,7 +12,8 @@ namespace {
 template <class KeyOf>
 class ValueTable {
  public:
-  ValueTable(size_t most, KeyOf keyOf) : slots_(std::bit_ceil(2 * most + 2), none), shift_(64 - std::countr_zero(slots_.size())), keyOf_(keyOf) {}
+  ValueTable(size_t most, KeyOf keyOf)
+      : slots_(std::bit_ceil(2 * most + 2), none), shift_(64 - std::countr_zero(slots_.size())), keyOf_(keyOf) {}
 
   /// The entry with this key, or else the empty slot for it.
   uint32_t& operator()(ItemId item, Atom value) {
@@ -29,7 +30,9 @@ class ValueTable {
 
 struct KeyOfStep {
   const Log& log;
-  std::pair<ItemId, Atom> operator()(uint32_t id) const { return {log.history.steps[StepId{id}].item, log.values[StepId{id}]}; }
+  std::pair<ItemId, Atom> operator()(uint32_t id) const {
+    return {log.history.steps[StepId{id}].item, log.values[StepId{id}]};
+  }
 };
 
 struct KeyOfAborted {
@@ -92,7 +95,8 @@ class Linker {
       uint32_t& entry = writes_(steps_[id].item, log_.values[id]);
       const bool isInitial = log_.values[id] == draft_.initialValue;
       if (entry != none && !draft_.lists.empty()) twins_.try_emplace(StepId{entry}, id);
-      if (entry == none || (isReplaced_[StepId{entry}] != 0 && !draft_.lists.contains(steps_[id].item))) entry = indexOf(id);
+      if (entry == none || (isReplaced_[StepId{entry}] != 0 && !draft_.lists.contains(steps_[id].item)))
+        entry = indexOf(id);
       if (isReplaced_[id] != 0 || (entry == indexOf(id) && !isInitial)) continue;
       const auto [set, isNew] = setOfWrite_.try_emplace(StepId{entry}, recording_.sourceSets.size());
       if (isNew) recording_.sourceSets.push_back({StepId{entry}});
@@ -101,7 +105,8 @@ class Linker {
     for (std::vector<StepId>& set : recording_.sourceSets) {
       if (log_.values[set[0]] == draft_.initialValue) set.push_back(noStep);
     }
-    for (uint32_t i = 0; i < draft_.abortedWrites.size(); ++i) aborted_(draft_.abortedWrites[i].item, draft_.abortedWrites[i].value) = i;
+    for (uint32_t i = 0; i < draft_.abortedWrites.size(); ++i)
+      aborted_(draft_.abortedWrites[i].item, draft_.abortedWrites[i].value) = i;
   }
 
   StepId registerSource(StepId id) {
@@ -135,8 +140,9 @@ class Linker {
     for (Atom element : list.longest) {
       const StepId write{writes_(item, element)};
       if (const auto twin = twins_.find(write); twin != twins_.end()) {
-        refuse(steps_[twin->second].position, "The value " + log_.atoms.text(element) + " is appended to " + log_.history.names(item) +
-                   " twice. Each append to a list needs a value of its own.");
+        refuse(steps_[twin->second].position, "The value " + log_.atoms.text(element) + " is appended to " +
+                                                  log_.history.names(item) +
+                                                  " twice. Each append to a list needs a value of its own.");
       }
       if (write == noStep || places[write] != 0) {
         flaw = {write == noStep ? Flaw::Kind::Unwritten : Flaw::Kind::Repeated, list.longestAt, element};
@@ -169,14 +175,17 @@ class Linker {
     }
     const auto [entry, isNew] = stepOfAborted_.try_emplace(found);
     const AbortedWrite& write = draft_.abortedWrites[found];
-    if (isNew) entry->second = addAborted(write.item, write.value, write.position, abortedTxn(write.txnNumber.value_or(unusedNumber())));
+    if (isNew)
+      entry->second =
+          addAborted(write.item, write.value, write.position, abortedTxn(write.txnNumber.value_or(unusedNumber())));
     return entry->second;
   }
 
   uint64_t unusedNumber() {
     if (unusedNumber_ == 0) {
       for (uint64_t number : log_.history.names.txnNumbers) unusedNumber_ = std::max(unusedNumber_, number + 1);
-      for (const AbortedWrite& write : draft_.abortedWrites) unusedNumber_ = std::max(unusedNumber_, write.txnNumber.value_or(0) + 1);
+      for (const AbortedWrite& write : draft_.abortedWrites)
+        unusedNumber_ = std::max(unusedNumber_, write.txnNumber.value_or(0) + 1);
     }
     return unusedNumber_;
   }

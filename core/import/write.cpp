@@ -12,7 +12,9 @@ class Writer {
       : log_(log),
         history_(log.history),
         steps_(steps),
-        stepsBy_(history_.txnCount(), steps.size(), [&](uint32_t i) { return history_.steps[steps[i]].txn; }, [&](uint32_t i) { return steps[i]; }),
+        stepsBy_(
+            history_.txnCount(), steps.size(), [&](uint32_t i) { return history_.steps[steps[i]].txn; },
+            [&](uint32_t i) { return steps[i]; }),
         sessionOf_(history_.txnCount(), none),
         sessions_(history_.sessions.size()) {
     for (uint32_t session = 0; session < sessions_; ++session) {
@@ -32,7 +34,10 @@ class Writer {
       const Step& step = history_.steps[id];
       if (step.isEnd()) continue;
       // Sessions count from 1, since a write of 0 by T0 in session 0 would be the initial state.
-      text.append(step.isRead() ? "r(" : "w(").append(history_.names(step.item)).append(",").append(log_.atoms.text(log_.values[id]));
+      text.append(step.isRead() ? "r(" : "w(")
+          .append(history_.names(step.item))
+          .append(",")
+          .append(log_.atoms.text(log_.values[id]));
       text.append(",").append(std::to_string(sessionOf_[step.txn] + 1)).append(",");
       text.append(aborts(step.txn) ? "-1" : std::to_string(history_.names.txnNumbers[step.txn])).append(")\n");
     }
@@ -97,7 +102,8 @@ class Writer {
   }
 
   static std::string event(const char* type, uint32_t process, uint64_t index, const std::string& operations) {
-    return std::string("{:type :") + type + ", :process " + std::to_string(process) + ", :index " + std::to_string(index) + ", :value [" + operations + "]}\n";
+    return std::string("{:type :") + type + ", :process " + std::to_string(process) + ", :index " +
+           std::to_string(index) + ", :value [" + operations + "]}\n";
   }
 
   const Log& log_;

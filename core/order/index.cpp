@@ -19,8 +19,9 @@ Index::Index(const Problem& problem)
 Versions::Versions(const Problem& problem)
     : firstInitial(problem.writes.size()),
       writesOf(indexesBy(problem.itemCount, problem.writes, &Write::item)),
-      writersOf(problem.itemCount, problem.writes.size(), [&](uint32_t i) { return problem.writes[i].item; },
-                [&](uint32_t i) { return problem.writes[i].writer; }),
+      writersOf(
+          problem.itemCount, problem.writes.size(), [&](uint32_t i) { return problem.writes[i].item; },
+          [&](uint32_t i) { return problem.writes[i].writer; }),
       seenBy(problem.reads.size()),
       ownWrite(problem.reads.size(), none),
       ownRead(problem.writes.size(), none) {
@@ -37,7 +38,8 @@ Versions::Versions(const Problem& problem)
     }
     for (Node writer : writersOf[item]) writeBy[writer] = none;
   }
-  readsOf = {firstInitial + problem.itemCount, static_cast<uint32_t>(seenBy.size()), [&](uint32_t i) { return seenBy[i]; }};
+  readsOf = {firstInitial + problem.itemCount, static_cast<uint32_t>(seenBy.size()),
+             [&](uint32_t i) { return seenBy[i]; }};
 }
 
 Replay replay(const Problem& problem, const Index& index, const Solution& order) {

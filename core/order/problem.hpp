@@ -43,7 +43,7 @@ struct Problem {
   std::vector<Read> reads;
   std::vector<OpenRead> openReads;
   std::vector<std::vector<Node>> sourceSets;  ///< Each is sorted.
-  std::vector<Write> writes;  ///< No two are equal.
+  std::vector<Write> writes;                  ///< No two are equal.
 
   uint32_t nodeCount() const { return priority.size(); }
   uint64_t size() const { return priority.size() + required.size() + reads.size() + openReads.size() + writes.size(); }

@@ -23,7 +23,8 @@ class OrderCheck {
   bool runWithoutSessions() { return placesEveryoneOnce() && replays(); }
 
   Opinion run() {
-    if (!placesEveryoneOnce() || (isLevel(view_.property) && !(keepsSessions() && keepsLists()))) return Opinion::Rejected;
+    if (!placesEveryoneOnce() || (isLevel(view_.property) && !(keepsSessions() && keepsLists())))
+      return Opinion::Rejected;
     switch (view_.property) {
       case Csr:
         return opinionOf(keepsConflicts(true));
@@ -149,7 +150,8 @@ class OrderCheck {
   Opinion seesWhatItMust() {
     source_ = view_.source;
     for (auto [read, write] : chosen_) {
-      if (!subject_.exists(read) || (write != noStep && !subject_.exists(write)) || !subject_.maySee(read, write)) return Opinion::Rejected;
+      if (!subject_.exists(read) || (write != noStep && !subject_.exists(write)) || !subject_.maySee(read, write))
+        return Opinion::Rejected;
       source_[read] = write;
     }
     Groups<ItemId, TxnId>::Entries entries;

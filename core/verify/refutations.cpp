@@ -66,7 +66,8 @@ class ProofCheck {
   bool isExternalRead(const Precedence& fact) const {
     if (view_.property == Mvsr) return fact.source == noStep && canOnlyReadInitial(fact.step);
     return keepsSources(view_.property) && view_.mustKeep(fact.step) && fact.source == view_.source[fact.step] &&
-           subject_.history.sourceSetOf(fact.step) == none && subject_.ownWriteBefore(fact.step) == noStep && (fact.source == noStep || view_.has(fact.source));
+           subject_.history.sourceSetOf(fact.step) == none && subject_.ownWriteBefore(fact.step) == noStep &&
+           (fact.source == noStep || view_.has(fact.source));
   }
 
   bool isOtherWrite(const Precedence& fact) const {
@@ -131,7 +132,8 @@ class ProofCheck {
                joins(commitOf(fact.step), commitOf(fact.other));
       case Cause::ListOrder:
         return isLevel(property) && isOtherWrite(fact) && subject_.listPlace(fact.step) != 0 &&
-               subject_.listPlace(fact.step) < subject_.listPlace(fact.other) && joins(commitOf(fact.step), commitOf(fact.other));
+               subject_.listPlace(fact.step) < subject_.listPlace(fact.other) &&
+               joins(commitOf(fact.step), commitOf(fact.other));
       case Cause::Session:
         return isLevel(property) && endsThenBegins && subject_.inSessionOrder(first, second);
       case Cause::RealTime:

@@ -15,7 +15,8 @@ Subject::Subject(const History& history, const Conventions& conventions)
   const uint32_t count = history.steps.size();
   stepsBy = {history.txnCount(), count, [&](uint32_t i) { return history.steps[StepId{i}].txn; }};
   // Only the classes need this, and they do not apply to a recording.
-  if (!history.recording) stepsOn = {history.itemCount(), count, [&](uint32_t i) { return history.steps[StepId{i}].item; }};
+  if (!history.recording)
+    stepsOn = {history.itemCount(), count, [&](uint32_t i) { return history.steps[StepId{i}].item; }};
 
   IdVector<ItemId, StepId> written(history.itemCount(), noStep);
   for (TxnId txn : history.txns()) {
@@ -49,7 +50,8 @@ bool Subject::conflict(StepId first, StepId second) const {
 
 bool Subject::maySee(StepId read, StepId write) const {
   const uint32_t set = history.sourceSetOf(read);
-  return set != none && txnOf(write) != txnOf(read) && std::ranges::binary_search(history.recording->sourceSets[set], write);
+  return set != none && txnOf(write) != txnOf(read) &&
+         std::ranges::binary_search(history.recording->sourceSets[set], write);
 }
 
 uint32_t Subject::listPlace(StepId id) const {

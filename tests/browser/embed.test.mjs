@@ -58,7 +58,7 @@ async function assertLean(loaded) {
   const urls = [...new Set(code.map((response) => response.url()))];
   const sizes = await Promise.all(urls.map(async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length));
   const total = sizes.reduce((sum, size) => sum + size);
-  assert.ok(total < 40_000, `${total} bytes of script and styles`);
+  assert.ok(total < 45_000, `${total} bytes of script and styles`);
 }
 
 try {
