@@ -132,8 +132,8 @@ Wish readWish(const Clause& clause, Wish& verb) {
   for (const report::PropertyInfo& info : report::properties()) {
     if (isNamed(info.id, info.name)) return {Kind::Property, !clause.negated, info.property};
   }
-  for (uint8_t index = 0; index <= indexOf(check::AnomalyKind::LongFork); ++index) {
-    const check::AnomalyKind kind{index};
+  for (uint32_t index = 0; index <= indexOf(check::AnomalyKind::LongFork); ++index) {
+    const auto kind = static_cast<check::AnomalyKind>(index);
     if (!isNamed(report::idOf(kind), report::nameOf(kind))) continue;
     if (!clause.negated && (kind == check::AnomalyKind::Phantom || kind == check::AnomalyKind::G2)) {
       throw InputError{"That anomaly needs a predicate, and generated exercises have none.", clause.span};

@@ -33,7 +33,8 @@ class LockJudge {
       if (!isRelease(locks_[i])) continue;
       for (ItemId item : covered_[locks_[i].item]) lastRelease_[pairKey(locks_[i].txn, item)] = i;
     }
-    for (uint8_t rule = 0; rule <= indexOf(LockRule::Rigorous); ++rule) findings_.push_back({LockRule{rule}});
+    for (uint32_t rule = 0; rule <= indexOf(LockRule::Rigorous); ++rule)
+      findings_.push_back({static_cast<LockRule>(rule)});
   }
 
   std::vector<LockFinding> run() {

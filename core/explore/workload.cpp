@@ -15,8 +15,12 @@ namespace {
 /// By square roots, which every platform rounds alike. `std::pow` does not promise that.
 double power(double base, double exponent) {
   double result = 1;
-  for (double bit = 1; bit > 1e-6; bit /= 2, base = std::sqrt(base)) {
-    for (; exponent >= bit; exponent -= bit) result *= base;
+  for (int place = 0; place < 20; ++place, base = std::sqrt(base)) {
+    const double bit = std::ldexp(1, -place);
+    while (exponent >= bit) {
+      result *= base;
+      exponent -= bit;
+    }
   }
   return result;
 }

@@ -12,9 +12,10 @@ bool isNil(std::string_view token) { return token == "nil" || token == "null"; }
 
 std::optional<uint64_t> numberOf(std::string_view token) {
   uint64_t number = 0;
-  const char* const end = token.data() + token.size();
+  const char* const begin = token.data();
+  const char* const end = begin + token.size();
   const bool isNumber =
-      !token.empty() && token.size() <= Atoms::mostPlainDigits && std::from_chars(token.data(), end, number).ptr == end;
+      !token.empty() && token.size() <= Atoms::mostPlainDigits && std::from_chars(begin, end, number).ptr == end;
   return isNumber ? std::optional(number) : std::nullopt;
 }
 

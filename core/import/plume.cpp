@@ -74,7 +74,8 @@ class PlumeReader {
           if (next == begin + Atoms::mostPlainDigits) return;
           value = 10 * value + digit;
         }
-        if (next == begin || *next++ != (&field == &fields[3] ? ')' : ',')) return;
+        if (next == begin || *next != (&field == &fields[3] ? ')' : ',')) return;
+        ++next;
         field = Atom{value};
       }
       take(line[0] == 'w', fields, at_);

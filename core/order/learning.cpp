@@ -188,7 +188,7 @@ void Learning::repair(uint32_t read, Budget& budget) {
 }
 
 /// Takes one step toward making the read see this source.
-void Learning::keepClear(Access access, Node source, std::vector<Literal> unless, Budget& budget) {
+void Learning::keepClear(Access access, Node source, const std::vector<Literal>& unless, Budget& budget) {
   const Node reader = access.reader;
   if (source != initial && order_.isBefore(reader, source)) return require({before(source, reader)}, unless, budget);
   const Node rival = writerSeen(access);

@@ -56,7 +56,7 @@ class Learning {
   bool isPossible(Literal literal, Budget& budget);
   bool applyTrail(Budget& budget);
   void repair(uint32_t read, Budget& budget);
-  void keepClear(Access access, Node source, std::vector<Literal> unless, Budget& budget);
+  void keepClear(Access access, Node source, const std::vector<Literal>& unless, Budget& budget);
   void require(std::vector<Literal> ways, const std::vector<Literal>& unless, Budget& budget);
   void chooseSource(uint32_t read, Budget& budget);
   void listMoreCandidates(const OpenRead& read, Candidates& candidates, Budget& budget);
