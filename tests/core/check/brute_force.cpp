@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <span>
 
 namespace serialab::testing {
 namespace {
@@ -190,7 +191,7 @@ class Oracle {
     return std::ranges::any_of(ops_, [&](const Op& read) {
       const Ops live = only(ops_, [&](const Op& op) {
         return op.id < read.id && op.writes() && op.item == read.item &&
-               !(aborts(ops_, op.txn) && endOf(ops_, op.txn) < read.id);
+               (!aborts(ops_, op.txn) || endOf(ops_, op.txn) > read.id);
       });
       return read.reads() && read.source != (live.empty() ? -1 : live.back().id);
     });
