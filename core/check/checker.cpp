@@ -77,9 +77,20 @@ Finding Checker::decideLevel(Property level) {
   // Serializability gives its own reason, in terms of the CV-rules.
   const auto weaker = static_cast<Property>(indexOf(level) - 1);
   if (level != ReadCommitted && level != Serializable && verdict(weaker) == Verdict::Violated) return inherit(weaker);
+  const auto search = [&](Property strong) {
+    Budget budget = schedule_.budget();
+    return strongLevel(schedule_, schedule_.survivors, strong, likelyCommitOrder(), budget);
+  };
+  if (level >= Prefix) return search(level);
+
   Budget budget = schedule_.budget();
-  if (level < Prefix) return weakLevel(schedule_, level, budget);
-  return strongLevel(schedule_, schedule_.survivors, level, likelyCommitOrder(), budget);
+  Finding own = weakLevel(schedule_, level, budget);
+  if (own.verdict != Verdict::Unknown) return own;
+  // Among many unordered writers, an order of snapshots can be quicker to find than all that each reader must see.
+  Finding stronger = search(Prefix);
+  if (stronger.verdict != Verdict::Holds) return own;
+  stronger.basis = Prefix;
+  return stronger;
 }
 
 }  // namespace serialab::check

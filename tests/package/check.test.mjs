@@ -184,6 +184,12 @@ test('a long history of width 4 is decided, and so is one bad read in it', () =>
   assert.deepEqual([bad.verdict, bad.verified], ['violated', true]);
 });
 
+test('a weak level is not left unknown where a stronger one holds', () => {
+  const text = `${repeated(5000, (i) => `r${i}(x)`)} ${repeated(5000, (i) => `w${i}(x)`)}`;
+  const { verdict, verified } = lab.check(text, { only: ['causal'] }).properties.causal;
+  assert.deepEqual([verdict, verified], ['holds', true]);
+});
+
 test('only computes what it names, and bad options are refused', () => {
   assert.deepEqual(Object.keys(lab.check(writeSkew, { only: ['strict'] }).properties), ['strict']);
   assert.match(lab.check(writeSkew, { only: ['serialisable'] }).diagnostics[0].message, /Did you mean serializable/);
