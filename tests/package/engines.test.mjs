@@ -59,7 +59,10 @@ test("the manual has Hermitage's table as the simulator produces it", () => {
     `|${'---|'.repeat(hermitage.length + 1)}`,
     ...protocols.map((name) => row([`\`${name}\``, ...hermitage.map((each) => (getsThrough(each, name) ? '—' : '✓'))])),
   ].join('\n');
-  const manual = readFileSync('docs/engines.md', 'utf8');
+  // The formatter pads the manual's tables.
+  const manual = readFileSync('docs/engines.md', 'utf8')
+    .replace(/ +/g, ' ')
+    .replace(/ -{3,} /g, '---');
   assert.ok(manual.includes(table), table);
   for (const { name, text } of hermitage) assert.ok(manual.includes(row([name, `\`${text}\``])), name);
 });
