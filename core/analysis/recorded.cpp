@@ -65,7 +65,9 @@ class TopDown {
   }
 
   void decide(Property level) {
-    auto [narrow, core] = followTime(recorded_, level);
+    Budget brief(recorded_.budget().left() / shortcutShare);
+    std::optional<Finding> quick = orderByValues(recorded_, demandsOf(level, history()), brief);
+    auto [narrow, core] = quick ? Shortcut{std::move(quick)} : followTime(recorded_, level);
     if (!narrow && !core) narrow = judgeNarrowly(recorded_, level);
     if (!narrow && !core) core = coreInStretch(recorded_, level);
     if (core) {

@@ -24,6 +24,10 @@ Finding weakLevelWithChoices(const Schedule& recorded, const Demands& demands, B
 /// Any level. If learning rules out every order, the evidence has a proof of that.
 Finding judgeRecording(const Schedule& recorded, const Demands& demands, Budget& budget, bool onlyLearns = false);
 
+// registers.cpp
+/// An order, if these are register operations with repeated values, and the search by values finds one for the level.
+std::optional<Finding> orderByValues(const Schedule& recorded, const Demands& demands, Budget& budget);
+
 // pacing.cpp
 /// Each transaction's place in the order in which a recording's transactions most likely ran.
 std::vector<uint32_t> likelyRanks(const Schedule& recorded);

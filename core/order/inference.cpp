@@ -172,6 +172,8 @@ void Inference::keepFirst(size_t count) {
 
 Saturation Inference::saturate(Budget& budget, uint64_t few) {
   const uint64_t mostFacts = tuning.mostArcs.at(problem_.size());
+  uint32_t idleRounds = 0;
+  size_t fewestFaults = SIZE_MAX;
   for (bool isLast = false;;) {
     const graph::Digraph known = skeleton();
     std::optional<Solution> order = graph::topologicalOrder(known, problem_.priority);
@@ -184,7 +186,10 @@ Saturation Inference::saturate(Budget& budget, uint64_t few) {
       const bool mayGoOn =
           budget.spend(4 * (known.size() + known.arcs().size()) + problem_.size()) && before < mostFacts;
       if (!mayGoOn || !deriveRound(known, *order, faults, budget)) return {Saturation::Kind::OutOfBudget};
-      isLast = facts_.size() <= before + few;
+      const bool isIdle = few > 0 && faults.faults() + few / 2 > fewestFaults;
+      idleRounds = isIdle ? idleRounds + 1 : 0;
+      fewestFaults = std::min(fewestFaults, faults.faults());
+      isLast = facts_.size() <= before + few || idleRounds == tuning.mostIdleRounds;
       if (facts_.size() > before) continue;
       if (budget.exhausted()) return {Saturation::Kind::OutOfBudget};
     }

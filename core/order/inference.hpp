@@ -20,7 +20,7 @@ class Inference {
   Inference(const Problem& problem, const Index& index);
 
   /// Derives facts until their most likely order is a solution, they form a cycle, or little is to be gained: a round
-  /// finds no more than `few` facts, or leaves half as many reads wrong.
+  /// finds no more than `few` facts, or leaves half as many reads wrong, or several rounds each mend fewer than that.
   Saturation saturate(Budget& budget, uint64_t few = 0);
 
   const std::vector<ForcedArc>& facts() const { return facts_; }

@@ -32,6 +32,7 @@ struct Tuning {
   uint64_t favouredTurns = 16;    ///< For inference and CDCL. For bounded width only if most reads are open.
 
   uint64_t partsPerInferredArc = 200;   ///< A round of inference that finds fewer arcs costs more than it saves.
+  uint32_t mostIdleRounds = 8;          ///< In a row, that find many arcs but mend few reads. Greedy does better.
   Linear mostArcsPerRound{10'000, 4};   ///< A round ends there, as what it has found may be all that is needed.
   Linear mostArcs{1'000'000, 8};        ///< Keeps memory linear.
   uint32_t mostArcsPastCycle = 10'000;  ///< A small problem goes on after a cycle, in case there is a shorter.
@@ -53,6 +54,13 @@ struct Tuning {
 
   uint64_t mostWorkRemembered = 500'000'000;  ///< The bounded-width search keeps up to a few bytes for each unit.
   uint32_t fewOpenReads = 256;                ///< With more, looking at all in each state costs more than it saves.
+
+  Linear workByValues{100'000, 4000};       ///< The search by values mostly needs a twentieth of that.
+  Linear patienceByValues{4'000'000, 400};  ///< For getting any further, by the nodes that giving up would lose.
+  Linear workPerLeap{200'000, 200};         ///< By the length of the leap before, which has to be made up for.
+  uint32_t shortestLeap = 24;               ///< In nodes. Backtracking soon gets as far.
+  uint32_t writersInSight = 64;             ///< Looking at all would be quadratic without sessions.
+  uint32_t mostChoicesByValues = 16;        ///< At one fork. More are never reached, and would fill memory.
 
   Linear annealingWork{0, 20'000};  ///< Cuts it short where hot items make a sweep quadratic.
   uint32_t sweeps = 150;            ///< Slow cooling leaves fewer misreads.
