@@ -2,7 +2,7 @@
 
 namespace serialab::api {
 
-std::span<const Call> firstCalls() {
+[[gnu::weak]] std::span<const Call> firstCalls() {
   static constexpr Call calls[] = {
       {"check", serve<checkSchedules>},  {"outline", serve<outline>},     {"withSetting", serve<withSetting>},
       {"withChoice", serve<withChoice>}, {"withOrder", serve<withOrder>}, {"run", serve<run>},

@@ -14,4 +14,8 @@ export interface WasmModule {
   ): T | null | string;
 }
 
-export default function createCore(options?: { locateFile?: () => string }): Promise<WasmModule>;
+export interface Instantiation {
+  instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
+}
+
+export default function createCore(options?: { locateFile?: () => string } | Instantiation): Promise<WasmModule>;

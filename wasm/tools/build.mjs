@@ -82,7 +82,10 @@ export function buildPackage() {
   const dist = join(root, 'wasm/dist');
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
-  for (const file of ['core', 'starter', 'database-starter'].flatMap((name) => [`${name}.mjs`, `${name}.wasm`]))
+  for (const file of ['core', 'histories', 'starter', 'database-starter'].flatMap((name) => [
+    `${name}.mjs`,
+    `${name}.wasm`,
+  ]))
     copyFileSync(join(root, 'build/wasm/wasm', file), join(dist, file));
   run(process.execPath, ['wasm/tools/types.mjs']);
   run('npx', ['tsc', '-p', 'wasm']);

@@ -1,10 +1,12 @@
 import { refusal } from '../call.js';
-import { type Core, makeLink, type PropertyId } from '../index.js';
+import type { Core, PropertyId } from '../index.js';
+import { makeLink } from '../link.js';
 import { coresOf } from '../recorded.js';
 import { checkLines } from './check-text.js';
 import { withEarlyVerdicts } from './early-verdicts.js';
 import { baseOf, sourcesOf, UsageError } from './input.js';
-import { type Command, formatIn, numbers, type Options, perform } from './job.js';
+import { formatIn, numbers, type Options, perform } from './job.js';
+import { catalog, loadLab } from './modules.js';
 import { type OutputFile, outputFile, print } from './output.js';
 import { coreLines } from './recorded-text.js';
 import { propertyIds, requirementStatus, worst } from './require.js';
@@ -48,11 +50,12 @@ function requireConsistent(files: string[], given: Options) {
   if (given.base && given.json) throw new UsageError('--base does not apply with --json, which has no link.');
 }
 
-export const check: Command = {
+/** Unlike the other commands, it chooses a module for each file. */
+export const check = {
   name: 'check',
   summary: 'Judge a schedule as written, or a recorded history, with a reason for each verdict',
   options: ['json', 'only', 'require', 'format', 'verbose', 'force', 'budget', 'statistics', ...historyOptions],
-  async run(lab, files, given) {
+  async run(files: string[], given: Options) {
     const { json = false, verbose = false, width, statistics } = given;
     const { budget } = numbers(given, ['budget']);
     requireConsistent(files, given);
@@ -60,8 +63,8 @@ export const check: Command = {
     const output = given.core ? outputFile('core', given.core, files, given.force) : undefined;
     const sessions = given['no-sessions'] ? false : given.sessions;
     const historyOption = historyOptions.find((option) => given[option]);
-    const required = propertyIds(lab, given.require);
-    const chosen = propertyIds(lab, given.only)?.concat(required ?? []);
+    const required = await propertyIds(given.require);
+    const chosen = (await propertyIds(given.only))?.concat(required ?? []);
     const outcomes: Outcome[] = [];
     for (const source of sourcesOf(files, given.expression)) {
       if (files.length > 1 && !json)
@@ -71,6 +74,7 @@ export const check: Command = {
       const status = await perform(source, json, {
         async call(input) {
           const format = formatIn(source, input, given.format);
+          const lab = await loadLab(format === 'schedule' ? 'core' : 'histories');
           if (format === 'schedule' && historyOption) {
             // A history that is not known as one, such as one in UTF-16, has a better message.
             const read = lab.check(input, { only: [] });
@@ -94,7 +98,7 @@ export const check: Command = {
             offered = await Promise.all(cores.map((core, i) => offerCore(core, i === 0, explains(i), base, saved)));
           return result;
         },
-        text: (report) => [checkLines(report, lab.catalog(), verbose || chosen !== undefined), offered],
+        text: (report) => [checkLines(report, catalog(), verbose || chosen !== undefined), offered],
         status: (report) =>
           worst([report, ...(report.otherSchedules ?? [])].map((each) => requirementStatus(each, required))),
       });

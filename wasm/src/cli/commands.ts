@@ -1,5 +1,5 @@
-import { makeLink, type RunResult } from '../index.js';
-import { check } from './check.js';
+import type { RunResult } from '../index.js';
+import { makeLink } from '../link.js';
 import { explore } from './explore.js';
 import { generate } from './generate.js';
 import { baseOf, UsageError } from './input.js';
@@ -15,9 +15,9 @@ const run: Command = {
   name: 'run',
   summary: 'Run a schedule under a protocol, or a SQL script on PostgreSQL or MySQL, step by step',
   options: ['json', 'protocol', 'schedule', 'require', 'verbose'],
-  run(lab, files, given) {
+  async run(lab, files, given) {
     const { verbose = false } = given;
-    const required = propertyIds(lab, given.require);
+    const required = await propertyIds(given.require);
     return performOnOne<RunResult>(files, given, {
       call(input) {
         const chosen = labelled(lab, input, given.schedule);
@@ -100,4 +100,4 @@ const serve: Command = {
   },
 };
 
-export const commands = [check, run, compare, explore, verify, rates, template, generate, sql, render, link, serve];
+export const commands = [run, compare, explore, verify, rates, template, generate, sql, render, link, serve];

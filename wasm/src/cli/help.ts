@@ -1,4 +1,5 @@
 import type { Catalog, ProtocolEntry } from '../index.js';
+import { check } from './check.js';
 import { commands } from './commands.js';
 import { heading, table } from './terminal.js';
 
@@ -26,7 +27,7 @@ export function help({ properties, protocols }: Catalog): string {
     "  serialab generate 'who waits under 2pl?' --count 4 --variants 30 --to latex > exam.tex",
     '  serialab render skew.txt --to svg --figure graph > skew.svg',
     heading('Commands'),
-    ...table(commands.map(({ name, summary }) => [name, summary])),
+    ...table([check, ...commands].map(({ name, summary }) => [name, summary])),
     heading('Options'),
     ...table([
       [

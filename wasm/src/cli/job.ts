@@ -1,6 +1,7 @@
 import type { parseArgs } from 'node:util';
 import { encodingFault, refusal } from '../call.js';
-import { type Accepted, formatOf, type Lab, type Result } from '../index.js';
+import { formatOf } from '../formats.js';
+import type { Accepted, Lab, Result } from '../index.js';
 import { type Pieces, stretchOf } from '../pieces.js';
 import { type OpenInput, ReadError, type Source, sourcesOf, UsageError } from './input.js';
 import { print, printWhole } from './output.js';

@@ -1,11 +1,10 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
-import { type Lab, load } from '../index.js';
 import { check } from './check.js';
 import { likelyLength, manifest, UsageError } from './input.js';
 import { type Command, ExitStatus, options } from './job.js';
+import { catalog, loadLab } from './modules.js';
 import { print } from './output.js';
 import { oneLine, printError } from './terminal.js';
 
@@ -18,7 +17,7 @@ function parse() {
 }
 
 /** An option that would have no effect is refused. */
-function requireEffect(command: Command, { values, tokens }: ReturnType<typeof parse>) {
+function requireEffect(command: Omit<Command, 'run'>, { values, tokens }: ReturnType<typeof parse>) {
   const seen = new Set<string>();
   for (const token of tokens) {
     if (token.kind !== 'option') continue;
@@ -48,14 +47,6 @@ function tuneForOneCall(name: string | undefined, files: string[]) {
   setFlagsFromString(`--wasm-lazy-validation ${tiering}`);
 }
 
-/** The catalog is read from the build, since compiling the code that makes it takes as long as a small check. */
-async function loadLab(): Promise<Lab> {
-  const built = (file: string) => new URL(`../${file}`, import.meta.url);
-  const lab = await load({ wasmUrl: built('core.wasm').href });
-  const catalog = JSON.parse(readFileSync(built('catalog.json'), 'utf8'));
-  return { ...lab, catalog: () => catalog };
-}
-
 async function main(): Promise<ExitStatus> {
   const parsed = parse();
   const { values, positionals } = parsed;
@@ -65,20 +56,23 @@ async function main(): Promise<ExitStatus> {
     return ExitStatus.done;
   }
   tuneForOneCall(name, files);
-  const lab = await loadLab();
   if (values.help || name === 'help') {
     const { help } = await import('./help.js');
-    print(help(lab.catalog()));
+    print(help(catalog()));
     return ExitStatus.done;
   }
-  const commands = name === 'check' ? [check] : (await import('./commands.js')).commands;
+  if (name === check.name) {
+    requireEffect(check, parsed);
+    return check.run(files, values);
+  }
+  const { commands } = await import('./commands.js');
   const command = commands.find((each) => each.name === name);
   if (!command) {
-    const known = commands.map((each) => each.name).join(', ');
+    const known = [check, ...commands].map((each) => each.name).join(', ');
     throw new UsageError(`${name ? `There is no command “${name}”` : 'Name a command'}. The commands are ${known}.`);
   }
   requireEffect(command, parsed);
-  return command.run(lab, files, values);
+  return command.run(await loadLab(), files, values);
 }
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

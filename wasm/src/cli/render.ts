@@ -1,6 +1,7 @@
 // `serialab render`: asks the core what the page would ask it, and hands the answer to the page's drawing code.
 import { refusal } from '../call.js';
-import { type Lab, makeLink, type Result } from '../index.js';
+import type { Lab, Result } from '../index.js';
+import { makeLink } from '../link.js';
 import { type Pieces, stretchOf } from '../pieces.js';
 import { coresOf } from '../recorded.js';
 import * as drawing from './drawing.js';

@@ -1,8 +1,9 @@
-import type { Lab, PropertyId, ScheduleReport, Verdict } from '../index.js';
+import type { PropertyId, ScheduleReport, Verdict } from '../index.js';
 import { isUnverified } from '../recorded.js';
 import { adviceOn, levelsOfElle } from './elle.js';
 import { UsageError } from './input.js';
 import { ExitStatus } from './job.js';
+import { catalog, loadLab } from './modules.js';
 
 function idOf(word: string): PropertyId {
   const name = word.trim().toLowerCase().replace(/^:/, '');
@@ -11,11 +12,12 @@ function idOf(word: string): PropertyId {
   return levelsOfElle.get(name) ?? (name as PropertyId);
 }
 
-export function propertyIds(lab: Lab, lists: string[] | undefined): PropertyId[] | undefined {
+export async function propertyIds(lists: string[] | undefined): Promise<PropertyId[] | undefined> {
   const ids = lists?.flatMap((list) => list.split(',')).map(idOf);
-  const isKnown = (id: PropertyId) => lab.catalog().properties.some((each) => each.id === id);
+  const isKnown = (id: PropertyId) => catalog().properties.some((each) => each.id === id);
   // The core suggests the closest.
-  if (ids && !ids.every(isKnown)) throw new UsageError(lab.check('c1', { only: ids }).diagnostics[0]?.message);
+  if (ids && !ids.every(isKnown))
+    throw new UsageError((await loadLab()).check('c1', { only: ids }).diagnostics[0]?.message);
   return ids;
 }
 
