@@ -20,6 +20,8 @@ constexpr uint32_t closeReach = 100;
 constexpr uint32_t reach = 1000;
 constexpr uint32_t furtherStretches = 16;
 constexpr uint32_t openingShare = 16;
+/// An opening of fewer transactions than a pass is worth a try if it has so many steps.
+constexpr size_t fewestOpeningSteps = 32'000;
 /// The pass, and each other try, get these fractions of a level's budget.
 constexpr uint64_t passShare = 2;
 constexpr uint64_t tryShare = 8;
@@ -44,7 +46,8 @@ bool isNarrow(const History& history, const Demands& demands) {
 }
 
 uint32_t openingLength(const History& history) {
-  return history.txnCount() / openingShare < shortestPass ? 0 : history.txnCount() / openingShare;
+  const uint32_t length = history.txnCount() / openingShare;
+  return length >= shortestPass || history.steps.size() / openingShare >= fewestOpeningSteps ? length : 0;
 }
 
 /// A violation that is common shows early, before anything is built for the whole history.
@@ -53,7 +56,8 @@ std::optional<ViolatingCore> coreInOpening(const Schedule& recorded, Property le
   if (length == 0 || level == Property::ReadUncommitted) return std::nullopt;
   const Excerpt opening = stretchOf(recorded.history, 0, length, keepsRealTime(level));
   Budget budget(recorded.budget().left() / tryShare);
-  if (!demandsOf(level, recorded.history).needsSearch()) return coreIn(opening, recorded.effort, level, budget);
+  if (length < shortestPass || !demandsOf(level, recorded.history).needsSearch())
+    return coreIn(opening, recorded.effort, level, budget);
   const Schedule schedule(opening.history, {}, {budget.left(), recorded.effort.statistics});
   auto [finding, core] = followTime(schedule, level);
   if (finding && finding->verdict == Verdict::Violated) core = shrink(schedule, level, *finding);
@@ -67,12 +71,12 @@ Shortcut followTime(const Schedule& recorded, Property level) {
   const History& history = recorded.history;
   const Demands demands = demandsOf(level, history);
   if (history.txnCount() < shortestPass) return {};
+  if (std::optional<ViolatingCore> core = coreInOpening(recorded, level)) return {.core = std::move(core)};
   if (isNarrow(history, demands)) {
     Budget brief(std::min(recorded.budget().left() / tryShare, workPerNarrowStep * history.steps.size()));
     if (Finding finding = judgeRecorded(recorded, level, brief); finding.verdict != Verdict::Unknown)
       return {std::move(finding)};
   }
-  if (std::optional<ViolatingCore> core = coreInOpening(recorded, level)) return {.core = std::move(core)};
   if (!demands.needsSearch()) return {};
 
   Budget budget(recorded.budget().left() / passShare);

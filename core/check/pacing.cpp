@@ -138,18 +138,21 @@ class Pacer {
   IdVector<ItemId, uint32_t> unpassed_;  ///< All of the item's accesses before this one are done.
 };
 
+void pace(const Schedule& recorded, std::vector<uint32_t>& ranks) {
+  Pacer pacer(recorded);
+  const std::vector<TxnId> paced = pacer.run();
+  if (pacer.misreadsIn(paced) >= pacer.misreadsIn(recorded.txnsIn(recorded.survivors))) return;
+  for (uint32_t rank = 0; rank < paced.size(); ++rank) ranks[indexOf(paced[rank])] = rank;
+}
+
 }  // namespace
 
 std::vector<uint32_t> likelyRanks(const Schedule& recorded) {
   const History& history = recorded.history;
   std::vector<uint32_t> ranks = recorded.arrivalPriority();
-  if (history.recording->timed || !hasOpenReads(history) || history.sessions.size() < 2 ||
-      history.txnCount() < tuning.shortestPacedSession * history.sessions.size())
-    return ranks;
-  Pacer pacer(recorded);
-  const std::vector<TxnId> paced = pacer.run();
-  if (pacer.misreadsIn(paced) >= pacer.misreadsIn(recorded.txnsIn(recorded.survivors))) return ranks;
-  for (uint32_t rank = 0; rank < paced.size(); ++rank) ranks[indexOf(paced[rank])] = rank;
+  if (!history.recording->timed && hasOpenReads(history) && history.sessions.size() >= 2 &&
+      history.txnCount() >= tuning.shortestPacedSession * history.sessions.size())
+    pace(recorded, ranks);
   return ranks;
 }
 

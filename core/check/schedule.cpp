@@ -35,21 +35,32 @@ void placeBeginnings(Schedule& schedule) {
 }
 
 void linkOwnSteps(Schedule& schedule) {
-  IdVector<ItemId, Schedule::Own> soFar(schedule.history.itemCount());
+  struct Access {
+    TxnId txn = noTxn;
+    StepId step = noStep;
+  };
+  IdVector<ItemId, Access> latest(schedule.history.itemCount());
   for (TxnId txn : schedule.history.txns()) {
     std::span<const StepId> steps = schedule.stepsBy[txn];
     if (schedule.txns[txn].status != TxnStatus::Unfinished) steps = steps.first(steps.size() - 1);
+    bool repeatsItem = false;
     for (StepId id : steps) {
-      Schedule::Own& own = soFar[schedule[id].item];
-      schedule.own[id].earlierWrite = own.lastWrite;
-      own.firstAccess = std::min(own.firstAccess, id);
-      own.lastAccess = id;
-      if (schedule[id].isWrite()) own.lastWrite = id;
+      const Step& step = schedule[id];
+      const Access before = std::exchange(latest[step.item], {txn, id});
+      StepId first = id;
+      StepId write = noStep;
+      if (before.txn == txn) {
+        repeatsItem = true;
+        first = schedule.own[before.step].firstAccess;
+        write = schedule.own[before.step].lastWrite;
+      }
+      schedule.own[id] = {first, write, step.isWrite() ? id : write, id};
     }
+    if (!repeatsItem) continue;
     for (StepId id : steps) {
-      const Schedule::Own& own = soFar[schedule[id].item];
-      schedule.own[id] = {own.firstAccess, schedule.own[id].earlierWrite, own.lastWrite, own.lastAccess};
-      if (own.lastAccess == id) soFar[schedule[id].item] = {};
+      const StepId last = latest[schedule[id].item].step;
+      schedule.own[id].lastWrite = schedule.own[last].lastWrite;
+      schedule.own[id].lastAccess = last;
     }
   }
 }
@@ -97,10 +108,11 @@ Schedule::Schedule(const History& history, Conventions conventions, Effort effor
   linkOwnSteps(*this);
   placeEnds(*this);
 
-  IdVector<TxnId, bool> present;
+  IdVector<TxnId, bool> present(history.txnCount());
+  survivors.has = present;
   for (TxnId txn : history.txns()) {
-    present.push_back(txns[txn].first != noStep);
-    survivors.has.push_back(present.back() && !aborts(txn));
+    present[txn] = txns[txn].first != noStep;
+    survivors.has[txn] = present[txn] && !aborts(txn);
   }
   survivors.source.resize(history.steps.size());
   std::ranges::transform(history.steps, survivors.source.begin(), &Step::source);

@@ -28,7 +28,7 @@ class Linker {
   }
 
  private:
-  /// For now, each step's source is its transaction's latest earlier write of the item.
+  /// For now, each read's source is its transaction's latest earlier write of the item.
   void linkOwnWrites() {
     IdVector<ItemId, StepId> latest(log_.history.itemCount(), noStep);
     StepId first{};
@@ -37,10 +37,13 @@ class Linker {
       if (step.txn != steps_[first].txn) first = id;
       if (step.isEnd()) continue;
       StepId& write = latest[step.item];
-      if (write != noStep && write >= first) step.source = write;
-      if (!step.isWrite()) continue;
-      if (step.source != noStep) isReplaced_[write] = 1;
-      write = id;
+      const bool isOwn = write != noStep && write >= first;
+      if (step.isWrite()) {
+        if (isOwn) isReplaced_[write] = 1;
+        write = id;
+      } else if (isOwn) {
+        step.source = write;
+      }
     }
   }
 
@@ -181,9 +184,6 @@ class Linker {
 
   // A transaction that is kept only because it may be a source does no harm if it is not one: it can go last.
   void finish() {
-    for (StepId id : IdRange<StepId>{stepCount_}) {
-      if (steps_[id].isWrite()) steps_[id].source = noStep;
-    }
     const IdVector<TxnId, bool> isObserved = unlinked_.uncertain.empty() ? IdVector<TxnId, bool>{} : observed();
     for (TxnId txn : unlinked_.uncertain) {
       if (isObserved[txn]) continue;
@@ -218,6 +218,8 @@ class Linker {
 
 }  // namespace
 
-void link(UnlinkedLog& unlinked) { Linker(unlinked, orderLists(unlinked)).run(); }
+void link(UnlinkedLog& unlinked) {
+  Linker(unlinked, unlinked.hasLists() ? orderLists(unlinked) : std::vector<Appenders>{}).run();
+}
 
 }  // namespace serialab::import

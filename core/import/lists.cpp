@@ -183,7 +183,6 @@ class ListMerger {
 }  // namespace
 
 std::vector<Appenders> orderLists(UnlinkedLog& unlinked) {
-  if (!unlinked.hasLists()) return {};
   while (true) {
     if (std::optional<std::vector<Appenders>> all = ListMerger(unlinked).run()) return std::move(*all);
   }

@@ -99,7 +99,7 @@ Log read(const Text& text, Format format) try {
   (format == Format::Plume ? readPlume : format == Format::DbcopJson ? readDbcop : readJepsen)(text, unlinked);
   std::ranges::stable_sort(unlinked.log.notices, {}, [](const Notice& notice) { return notice.span.begin; });
   link(unlinked);
-  addEpilogue(unlinked);
+  if (unlinked.log.workload != Workload::Transactions) addEpilogue(unlinked);
   return std::move(unlinked.log);
 } catch (InputError& error) {
   error.span.end = std::min<size_t>(error.span.end, text.size());  // The place may be the end of the file.

@@ -80,7 +80,6 @@ std::vector<SwapFate> fatesOfSwaps(std::span<const RegisterOp> ops) {
 
 void addEpilogue(UnlinkedLog& unlinked) {
   Log& log = unlinked.log;
-  if (log.workload == Workload::Transactions) return;
   History& history = log.history;
   Recording& recording = *history.recording;
   IdVector<TxnId, uint8_t> hasEnd(history.txnCount());

@@ -127,11 +127,12 @@ View::View(const Subject& subject, Property property)
       property(property),
       demands(isLevel(property) ? demandsOf(property, subject.history) : Demands{property, false, false}),
       soonest(subject.soonest),
-      latest(subject.latest) {
+      latest(subject.latest),
+      members(subject.history.txnCount()) {
   const bool countsAborted =
       !isLevel(property) && (usesRealSources(property) || subject.conventions.aborted == Conventions::Aborted::Count);
   for (TxnId txn : subject.history.txns())
-    members.push_back(subject.exists(txn) && (countsAborted || !subject.aborts(txn)));
+    members[txn] = subject.exists(txn) && (countsAborted || !subject.aborts(txn));
   linkReads();
 }
 
