@@ -113,9 +113,16 @@ function momentCaption(run: RunReport & { statements?: unknown }, step: number, 
   };
 }
 
+/** A core's cycle may close through real time, which no graph has. Its other edges are still there to mark. */
+function markedGraph({ report, graph: id, violation, run }: Shown): Graph | undefined {
+  const graph = graphOf(report, id)?.graph;
+  if (!graph || graph.cycle || !violation || run) return graph;
+  return { ...graph, cycle: report.properties[violation.core.level]?.cycle };
+}
+
 /** `placeOf` gives the moment of a step of the history. */
-const arrowsOf = ({ report, graph }: Shown, placeOf: (position: number) => number) =>
-  cycleArrows(graphOf(report, graph)?.graph)
+const arrowsOf = (shown: Shown, placeOf: (position: number) => number) =>
+  cycleArrows(shown.report, markedGraph(shown))
     .map((steps) => steps.map(placeOf))
     .filter((ends): ends is [number, number] => ends.length === 2 && !ends.includes(-1));
 

@@ -40,8 +40,14 @@ export function GraphScope({ graph, onChoose, children }: GraphChoice & { childr
   );
 }
 
-export const cycleArrows = (graph?: Graph) =>
-  graph ? cycleEdges(graph).map(({ reasons }) => reasons[0]?.steps ?? []) : [];
+/** For each edge of the cycle, its step in either transaction. A reason may also name a third's, such as a source. */
+export function cycleArrows({ steps }: ScheduleReport, graph?: Graph) {
+  return (graph ? cycleEdges(graph) : []).map(({ from, to, reasons }) =>
+    [from, to].flatMap(
+      (end) => steps.find(({ txn, position }) => txn === end && reasons[0]?.steps.includes(position))?.position ?? [],
+    ),
+  );
+}
 
 interface Props {
   report: ScheduleReport;
@@ -64,7 +70,7 @@ export function Figures({ report, only, timeline = stillTimeline }: Props) {
             {report.stepCount > report.steps.length &&
               `: the first ${count(report.steps.length)} of ${count(report.stepCount)} steps`}
           </figcaption>
-          {timeline({ moments: report.steps.map(momentOf), arrows: cycleArrows(shown?.graph) })}
+          {timeline({ moments: report.steps.map(momentOf), arrows: cycleArrows(report, shown?.graph) })}
         </figure>
       )}
       {shown && only !== 'timeline' && (
