@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/call.hpp"
+#include "model/characters.hpp"
 
 namespace serialab::engine {
 namespace {
@@ -15,9 +16,7 @@ constexpr size_t longestValue = 60;
 std::string shortLiteral(const Datum& value, sql::Dialect dialect) {
   std::string text = sql::literalText(value, dialect);
   if (text.size() <= longestValue) return text;
-  size_t cut = longestValue;
-  while ((text[cut] & 0xC0) == 0x80) --cut;
-  return text.substr(0, cut) + "…'";
+  return std::string(wholeCharacters(text, 0, longestValue)) + "…'";
 }
 
 }  // namespace

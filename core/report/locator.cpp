@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/characters.hpp"
 #include "model/diagnostic.hpp"
 #include "notation/source.hpp"
 #include "notation/text.hpp"
@@ -11,8 +12,6 @@ namespace {
 
 constexpr uint32_t blockSize = 16;
 constexpr size_t longestQuote = 160;
-
-bool startsCharacter(unsigned char byte) { return (byte & 0xC0) != 0x80; }
 
 uint32_t utf16Units(std::string_view bytes) {
   uint32_t units = 0;
@@ -38,9 +37,13 @@ result::Quote Locator::quote(Span bytes) const {
   const size_t start = notation::lineStart(text_, bytes.begin);
   const std::string_view whole =
       notation::trimEnd(notation::trimStart(text_.substr(start, notation::lineEnd(text_, start) - start)));
-  size_t kept = std::min(whole.size(), longestQuote);
-  while (kept < whole.size() && !startsCharacter(whole[kept])) --kept;
-  return {{span(bytes)}, line, std::string(whole.substr(0, kept)) + (kept < whole.size() ? "…" : "")};
+  // If what is quoted lies too far into a long line, the line's beginning gives way.
+  const size_t indent = whole.data() - text_.data();
+  const size_t from = std::min<size_t>(bytes.end - indent, whole.size()) > longestQuote ? bytes.begin - indent : 0;
+  std::string kept(from > 0 ? "…" : "");
+  kept += wholeCharacters(whole, from, longestQuote);
+  if (from + longestQuote < whole.size()) kept += "…";
+  return {{span(bytes)}, line, std::move(kept)};
 }
 
 result::Diagnostic Locator::diagnostic(result::Diagnostic::Severity severity, const std::string& message,

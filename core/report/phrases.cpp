@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "model/characters.hpp"
+
 namespace serialab::report {
 
 std::vector<result::TxnName> txnNames(const Names& names, std::span<const TxnId> txns) {
@@ -22,10 +24,10 @@ std::string uncapitalized(std::string_view name) {
 }
 
 std::string shortened(const std::string& text) {
-  constexpr size_t longest = 100;
   constexpr size_t keptAtEachEnd = 45;
-  if (text.size() <= longest) return text;
-  return text.substr(0, keptAtEachEnd) + " … " + text.substr(text.size() - keptAtEachEnd);
+  if (text.size() <= longestUncut) return text;
+  std::string kept(wholeCharacters(text, 0, keptAtEachEnd));
+  return kept.append(" … ").append(wholeCharacters(text, text.size() - keptAtEachEnd, keptAtEachEnd));
 }
 
 std::string listed(const std::vector<std::string>& words, size_t most) {

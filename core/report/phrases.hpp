@@ -14,7 +14,9 @@ std::string groupedDigits(std::string digits);
 /// A name of ours, for the middle of a sentence.
 std::string uncapitalized(std::string_view name);
 
-/// A long key or value, without its middle.
+inline constexpr size_t longestUncut = 100;
+
+/// A longer key or value, without its middle.
 std::string shortened(const std::string& text);
 
 /// "a", "a and b", "a, b and c"; past `most` words, "a, b and 7 more".

@@ -82,6 +82,12 @@ test('each event names the line that decided it, and the tables have the fields'
   golden(run, ...run.trace.map(({ text }) => text));
 });
 
+test('a long line is quoted from where it decides', () => {
+  const rule = `on write x: if ${'1 = 1 and '.repeat(20)}2 = 2: abort as vetoed`;
+  const { decidedBy } = lab.run(`${defining(rule)}w1(x) c1`).trace.find(({ kind }) => kind === 'abort');
+  assert.equal(decidedBy.text, '…abort as vetoed');
+});
+
 const owning = ['each item has owner = none', 'on end: for x in touched: if x.owner = me: x.owner := none'];
 
 test('a wait ends when its condition holds, and a deadlock aborts whoever closes it', () => {
