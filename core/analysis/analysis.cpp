@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/earliest.hpp"
 #include "analysis/judgement.hpp"
 #include "check/levels.hpp"
 
@@ -90,6 +91,16 @@ Analysis analyzeRecording(const check::Schedule& schedule, const Wanted& wanted)
       if (opinion != verify::Opinion::Rejected) wanted.onVerdict(property, known->finding.verdict, opinion);
     }
   });
+  const bool seeksFault = wanted.earliestFault && !levels.isCancelled && history.recording->timed &&
+                          std::ranges::count(wanted.properties, StrictSerializable) > 0;
+  if (std::optional<EarliestFault> fault = seeksFault ? earliestFault(schedule, levels.cores) : std::nullopt) {
+    analysis.earliestFault = fault->txn;
+    for (ViolatingCore& core : levels.cores) {
+      if (!fault->core || core.level != StrictSerializable) continue;
+      core = std::move(*fault->core);
+      opinions.erase({StrictSerializable, Verdict::Violated});
+    }
+  }
   for (Property property : wanted.properties) {
     const bool applies = appliesToRecording(property, history);
     const ViolatingCore* core = settling(levels.cores, property, history);

@@ -23,6 +23,7 @@ struct Wanted {
   std::vector<Property> properties;
   bool anomalies = false;
   bool width = false;
+  bool earliestFault = false;  ///< Of a recorded history that violates `strict-serializable`.
   /// Other conventions, the typed locks, and illustrations of those properties.
   bool extras = false;
   /// To certify, instead of the one that is found.
@@ -41,6 +42,7 @@ struct Analysis {
   /// The anomaly that the proof against `serializable` is about, if it has a familiar name.
   std::optional<check::Anomaly> diagnosed;
   std::vector<DiagnosedCore> cores;
+  TxnId earliestFault = noTxn;  ///< See earliest.hpp.
   std::optional<Width> width;
   std::vector<OtherVerdict> otherVerdicts;
   std::vector<check::LockFinding> lockRules;

@@ -25,7 +25,7 @@ struct Request {
 };
 
 result::CheckReport checkSchedules(Request& request, const CheckOptions& options);
-result::CheckReport checkRecorded(Request& request, const CheckOptions& options);
+result::CheckReport checkRecorded(Request& request, const RecordedOptions& options);
 
 result::RunReport run(Request& request, const RunOptions& options);
 result::CompareReport compare(Request& request, const RunOptions& options);

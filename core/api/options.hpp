@@ -56,6 +56,12 @@ struct CheckOptions {
   Spread<WithProgress> progress;
 };
 
+struct RecordedOptions {
+  Spread<CheckOptions> check;
+  /// For a recorded history: what every register starts with, as the file would spell it, such as `0` or `"a"`.
+  std::optional<std::string> initial;
+};
+
 struct RunOptions {
   std::string protocol;  ///< Its id and option words. It overrides a `protocol` line in the text.
   Spread<WithSchedule> which;

@@ -56,7 +56,8 @@ std::optional<report::CoreSchedule> scheduleOf(const import::Log& log, const ana
 
 }  // namespace
 
-result::CheckReport checkRecorded(Request& request, const CheckOptions& options) {
+result::CheckReport checkRecorded(Request& request, const RecordedOptions& given) {
+  const CheckOptions& options = given.check;
   analysis::Wanted wanted{
       .properties = propertiesNamed(options.only).value_or(std::vector(isolationLevels.begin(), isolationLevels.end())),
       .width = options.width.value_or(false),
@@ -67,7 +68,8 @@ result::CheckReport checkRecorded(Request& request, const CheckOptions& options)
     };
   }
   const import::Text& text = piecesOf(request);
-  import::Log log = import::read(text, formatNamed(options.format.value_or("")));
+  import::Log log = import::read(text, formatNamed(options.format.value_or("")), given.initial);
+  wanted.earliestFault = log.workload != import::Workload::Transactions;
   std::ranges::copy(log.notices, std::back_inserter(request.notices));
   // Each format keeps the habit of the tools that made it: Elle's plain levels leave out the order of a process.
   log.history.sessionsCount = options.sessions.value_or(import::writtenFormat(log) != import::Format::JepsenEdn);

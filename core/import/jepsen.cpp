@@ -108,6 +108,7 @@ class JepsenReader {
   void take(const JepsenOp& op) {
     const uint32_t process = processes_.of(op.process);
     running_.resize(processes_.size());
+    if (process == processNames_.size()) processNames_.push_back(op.process);
     Running& running = running_[process];
     if (op.type == Type::Invoke && running.txn != none) {
       refuse(op.position, op.process == nil
@@ -153,9 +154,10 @@ class JepsenReader {
     for (const Transaction& txn : txns_) {
       if (txn.outcome != Type::Fail) continue;
       ++unlinked_.log.aborted;
+      const Atom process = txn.process == none ? nil : processNames_[txn.process];
       for (const PendingStep& step : accessesOf(txn)) {
         if (step.kind == StepKind::Write)
-          unlinked_.abortedWrites.push_back({step.item, step.value, step.position, txn.index});
+          unlinked_.abortedWrites.push_back({step.item, step.value, step.position, txn.index, process});
       }
     }
     // Linking adds at most an end for each transaction, unless many reads go wrong.
@@ -310,7 +312,7 @@ class JepsenReader {
       for (const PendingStep& step : accessesOf(txn)) (step.kind == StepKind::Read ? op.read : op.written) = step.value;
       txnOf.push_back(&txn);
     }
-    const std::vector<SwapFate> fates = fatesOfSwaps(ops);
+    const std::vector<SwapFate> fates = fatesOfSwaps(ops, unlinked_.initialValue);
     for (size_t i = 0; i < ops.size(); ++i) {
       Transaction& txn = *txnOf[i];
       if (fates[i] == SwapFate::Needless) txn.end = txn.begin;
@@ -436,6 +438,9 @@ class JepsenReader {
       history_.sessions[txn.process].push_back(txn.id);
       crashAt[txn.process] = txn.outcome == Type::Info ? txn.completedAt : none;
     }
+    for (uint32_t process = 0; process < processes_.size(); ++process) {
+      if (!history_.sessions[process].empty()) unlinked_.log.sessionNames.push_back(processNames_[process]);
+    }
     std::erase_if(history_.sessions, [](const std::vector<TxnId>& session) { return session.empty(); });
   }
 
@@ -443,6 +448,7 @@ class JepsenReader {
   History& history_;
   uint32_t fileSize_;
   Numbering processes_;
+  std::vector<Atom> processNames_;
   std::vector<Running> running_;  ///< By process.
   std::vector<Transaction> txns_;
   std::vector<Mark> marks_;  ///< In the order of the file.

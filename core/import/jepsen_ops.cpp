@@ -426,6 +426,21 @@ class JepsenOps {
 
 }  // namespace
 
+std::vector<std::string> tellingEntriesAt(const Text& text, Format format, uint32_t position) {
+  Forms forms(text, format, position);
+  return forms.whole([&] {
+    std::vector<std::string> entries;
+    for (forms.enterMap(); !forms.leaves('}');) {
+      const std::string_view name = forms.form();
+      const std::string_view value = forms.form();
+      const Key key = keyNamed(Forms::nameOf(name));
+      const bool tells = key != Key::Other && key != Key::Time && key != Key::Index;
+      entries.push_back(tells ? std::string(name).append(format == Format::JepsenJson ? ": " : " ").append(value) : "");
+    }
+    return entries;
+  });
+}
+
 bool readJepsenOps(const Text& text, Log& log, const std::function<void(const JepsenOp&)>& take) {
   return JepsenOps(text, log).read(take);
 }

@@ -133,6 +133,7 @@ class Linker {
   StepId abortedWrite(uint32_t index) {
     const auto [entry, isNew] = stepOfAborted_.try_emplace(index);
     const AbortedWrite& write = unlinked_.abortedWrites[index];
+    if (write.process != nil) log_.abortedBy[write.position] = write.process;
     if (isNew)
       entry->second =
           addAborted(write.item, write.value, write.position, abortedTxn(write.txnNumber.value_or(unusedNumber())));

@@ -2,6 +2,7 @@
 
 #include "import/forms.hpp"
 #include "import/unlinked_log.hpp"
+#include "model/characters.hpp"
 #include "model/diagnostic.hpp"
 #include "model/groups.hpp"
 
@@ -9,6 +10,36 @@ namespace serialab::import {
 namespace {
 
 constexpr uint64_t mostSmall = 1 << 21;
+
+/// The value that the whole of a text spells, if it does.
+std::optional<Atom> soleValueIn(std::string_view spelled, Format format, Atoms& atoms) try {
+  const Text text(spelled);
+  Forms forms(text, format, 0);
+  Atom value{};
+  const bool isWhole = forms.whole([&] {
+    forms.peek();
+    return forms.position() == 0 && forms.atom(value, atoms) && forms.position() == text.size();
+  });
+  return isWhole ? std::optional(value) : std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+Atom initialValueNamed(std::string_view spelled, Log& log) {
+  spelled.remove_prefix(std::min(spelled.find_first_not_of(" \t"), spelled.size()));
+  spelled = spelled.substr(0, spelled.find_last_not_of(" \t") + 1);
+  const std::optional<Atom> value = soleValueIn(spelled, log.format, log.atoms);
+  if (log.format == Format::Plume && value != Atom{0})
+    throw InputError{"In Plume text every key starts at 0, so it takes no other initial value."};
+  const bool isJson = log.format == Format::JepsenJson || log.format == Format::DbcopJson;
+  // A string that has lost its quotes, as in a shell, would match nothing in the file.
+  const bool isBareWord =
+      value && value != nil && spelled != "true" && spelled != "false" && spelled.find_first_of("\"-0123456789") != 0;
+  if (value && !(isJson && isBareWord)) return *value;
+  throw InputError{"The initial value " + quoted(spelled) +
+                   " is not one value of a register. Spell it as the file does, " +
+                   (isJson ? R"(such as 0, null or "a" with its quotes.)" : R"(such as 0, nil, :a or "a".)")};
+}
 
 }  // namespace
 
@@ -51,7 +82,7 @@ void RepeatedNotice::report(Log& log, std::string message) const {
 
 std::string quoted(std::string_view word) {
   constexpr size_t longest = 60;
-  return "“" + std::string(word.substr(0, longest)) + (word.size() > longest ? "…”" : "”");
+  return "“" + std::string(wholeCharacters(word, 0, longest)) + (word.size() > longest ? "…”" : "”");
 }
 
 void refuse(size_t at, std::string message) {
@@ -93,10 +124,18 @@ std::string stepAt(const Text& text, Format format, uint32_t position) {
   }));
 }
 
-Log read(const Text& text, Format format) try {
+bool takesInitialValue(const Log& log) {
+  return log.format != Format::Plume && log.history.recording->listPlace.empty();
+}
+
+Log read(const Text& text, Format format, const std::optional<std::string>& initial) try {
   UnlinkedLog unlinked{{format}};
   unlinked.log.history.recording.emplace();
+  if (initial) unlinked.initialValue = initialValueNamed(*initial, unlinked.log);
   (format == Format::Plume ? readPlume : format == Format::DbcopJson ? readDbcop : readJepsen)(text, unlinked);
+  if (initial && unlinked.hasLists())
+    throw InputError{"An initial value is for registers. This history has lists, which always start empty."};
+  unlinked.log.initialValue = unlinked.initialValue;
   std::ranges::stable_sort(unlinked.log.notices, {}, [](const Notice& notice) { return notice.span.begin; });
   link(unlinked);
   addEpilogue(unlinked);

@@ -101,6 +101,11 @@ struct Log {
   History history;
   IdVector<StepId, Atom> values;
   Atoms atoms;
+  Atom initialValue = nil;  ///< Of every register.
+  /// What the file calls each of the history's sessions. Empty for dbcop's, which have no names.
+  std::vector<Atom> sessionNames;
+  /// The same for whoever made a write that aborts, by the write's position.
+  ankerl::unordered_dense::map<uint32_t, Atom> abortedBy;
   std::vector<ReadFlaw> flaws;
   std::vector<Rollback> rollbacks;
   std::vector<Notice> notices;
@@ -112,12 +117,20 @@ struct Log {
   uint32_t dropped = 0;
 };
 
-/// Throws InputError. The result keeps none of the text.
-Log read(const Text& text, Format format);
+/// Throws InputError. The result keeps none of the text. `initial` is what every register starts with, as the file
+/// would spell it.
+Log read(const Text& text, Format format, const std::optional<std::string>& initial = {});
 inline Log read(std::string_view text, Format format) { return read(Text(text), format); }
 
 /// The read or write at a position, as the file has it. Of a register operation, it is the whole operation.
 std::string stepAt(const Text& text, Format format, uint32_t position);
+
+/// The entries of the Jepsen map at a position, as the file has them. Those that do not say which operation it is, such
+/// as its time or error, are empty.
+std::vector<std::string> tellingEntriesAt(const Text& text, Format format, uint32_t position);
+
+/// Whether the keys of such a history can be said to start with any value.
+bool takesInitialValue(const Log& log);
 
 /// The format in which `write` writes: EDN for all of Jepsen's, and otherwise the log's own.
 Format writtenFormat(const Log& log);

@@ -133,7 +133,7 @@ class PlumeReader {
     if (txn_ != noTxn) {
       unlinked_.add({isWrite ? StepKind::Write : StepKind::Read, txn_, unlinked_.itemOf(key), noStep, position}, value);
     } else if (isWrite) {
-      unlinked_.abortedWrites.push_back({unlinked_.itemOf(key), value, position});
+      unlinked_.abortedWrites.push_back({unlinked_.itemOf(key), value, position, {}, session});
     } else {
       abortedReads_.add(position);
     }
@@ -149,6 +149,7 @@ class PlumeReader {
     hasT0Begun_ |= txnAtom == Atom{0} && sessionAtom == Atom{0};
     const uint32_t session = sessions_.of(sessionAtom);
     history_.sessions.resize(sessions_.size());
+    if (session == unlinked_.log.sessionNames.size()) unlinked_.log.sessionNames.push_back(sessionAtom);
     if (std::exchange(lastSession_, session) != session) ++sessionChanges_;
     txn_ = TxnId{txns_.of(txnAtom)};
     if (indexOf(txn_) == history_.txnCount()) {

@@ -51,7 +51,7 @@ void insertReads(Log& log, ItemId item, std::span<const StepId> reads) {
 
 }  // namespace
 
-std::vector<SwapFate> fatesOfSwaps(std::span<const RegisterOp> ops) {
+std::vector<SwapFate> fatesOfSwaps(std::span<const RegisterOp> ops, Atom initialValue) {
   std::vector<SwapFate> fates(ops.size(), SwapFate::Open);
   if (std::ranges::none_of(ops, &RegisterOp::isUncertainSwap)) return fates;
   std::vector<KeyedValue> written;
@@ -62,7 +62,7 @@ std::vector<SwapFate> fatesOfSwaps(std::span<const RegisterOp> ops) {
     if (op.read && op.written) newValues.insert({{op.item, *op.read}, *op.written});
     if (op.read && op.written && !op.commits) oldValues.insert({{op.item, *op.written}, *op.read});
     if (op.read && op.commits) seen.emplace_back(op.item, *op.read);
-    written.emplace_back(op.item, op.read ? nil : op.written.value_or(nil));
+    written.emplace_back(op.item, op.read ? initialValue : op.written.value_or(initialValue));
   }
   const std::set<KeyedValue> possible = closureOf(std::move(written), newValues);
   const std::set<KeyedValue> needed = closureOf(std::move(seen), oldValues);

@@ -21,6 +21,6 @@ enum class SwapFate : uint8_t {
   Impossible,  ///< Its new value is needed, but nothing leads to its old one.
 };
 
-std::vector<SwapFate> fatesOfSwaps(std::span<const RegisterOp> ops);
+std::vector<SwapFate> fatesOfSwaps(std::span<const RegisterOp> ops, Atom initialValue);
 
 }  // namespace serialab::import

@@ -31,6 +31,7 @@ struct AbortedWrite {
   Atom value;
   uint32_t position;
   std::optional<uint64_t> txnNumber;
+  Atom process = nil;
 };
 
 /// What some reads of a list show, each of which begins or continues the others.

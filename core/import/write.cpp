@@ -18,6 +18,8 @@ class Writer {
     for (uint32_t session = 0; session < sessions_; ++session) {
       for (TxnId txn : history_.sessions[session]) sessionOf_[txn] = session;
     }
+    for (Atom name : log.sessionNames) reserve(name);
+    for (const auto& [position, name] : log.abortedBy) reserve(name);
     for (StepId id : steps) {
       uint32_t& session = sessionOf_[history_.steps[id].txn];
       if (session == none) session = sessions_++;
@@ -31,9 +33,8 @@ class Writer {
     for (StepId id : steps_) {
       const Step& step = history_.steps[id];
       if (step.isEnd()) continue;
-      // Sessions count from 1, since a write of 0 by T0 in session 0 would be the initial state.
       text.append(step.isRead() ? "r(" : "w(") += history_.names(step.item) + "," + log_.atoms.text(log_.values[id]);
-      text += "," + std::to_string(sessionOf_[step.txn] + 1) + ",";
+      text += "," + processOf(step) + ",";
       text += (aborts(step.txn) ? "-1" : std::to_string(history_.names.txnNumbers[step.txn])) + ")\n";
     }
     return text;
@@ -68,29 +69,34 @@ class Writer {
     // Only a read can show the order of a list. These readers overlap everyone, so they say nothing else.
     uint64_t index = std::ranges::max(history_.names.txnNumbers);
     std::string text;
+    if (log_.initialValue != nil) text = "; Every key starts as " + initialValueOnOneLine() + ".\n";
     std::string ending;
     // Invocations would give real time to a history that has none.
     const bool isTimed = history_.recording->timed;
-    uint32_t process = sessions_;
+    uint32_t session = sessions_;
     for (const auto& [item, appends] : lists_) {
       const auto unread = std::ranges::find(appends, none, [&](StepId id) { return placeOf(id); });
       if (appends.size() < 2 || unread == appends.begin()) continue;
       const std::string read = ":value [" + listRead(item, *std::prev(unread)) + "]";
       ++index;
-      if (isTimed) text += event("invoke", process, index, read);
-      ending += event("ok", process++, index, read);
+      if (isTimed) text += event("invoke", nameOf(session), index, read);
+      ending += event("ok", nameOf(session++), index, read);
     }
     for (StepId id : steps_) {
       const Step& step = history_.steps[id];
       const bool isFirst = id == stepsBy_[step.txn].front();
-      if ((!isFirst && !step.isEnd()) || log_.epilogue.has(step.txn)) continue;
+      if ((!isFirst && step.kind != StepKind::Commit) || log_.epilogue.has(step.txn)) continue;
       const uint64_t number = history_.names.txnNumbers[step.txn];
       const std::string operations =
           log_.workload == Workload::Transactions ? ":value [" + operationsOf(step.txn) + "]" : registerOpOf(step.txn);
       if (operations.empty()) continue;
-      if (isFirst && isTimed) text += event("invoke", sessionOf_[step.txn], number, operations);
-      if (isFirst && !lastStep(step.txn).isEnd()) text += event("info", sessionOf_[step.txn], number, operations);
-      if (step.isEnd()) text += event(aborts(step.txn) ? "fail" : "ok", sessionOf_[step.txn], number, operations);
+      const auto add = [&](const char* type) { text += event(type, processOf(step), number, operations); };
+      const bool isOpen = !lastStep(step.txn).isEnd();
+      // A process with a word for its name and nothing but :info would be taken for a nemesis.
+      if (isFirst && (isTimed || isOpen)) add("invoke");
+      // Only a commit has a place in real time. Any other end comes at once, since the process may go on.
+      if (isFirst && (isOpen || aborts(step.txn))) add(isOpen ? "info" : "fail");
+      if (step.kind == StepKind::Commit) add("ok");
     }
     return text + ending;
   }
@@ -98,6 +104,29 @@ class Writer {
  private:
   const Step& lastStep(TxnId txn) const { return history_.steps[stepsBy_[txn].back()]; }
   bool aborts(TxnId txn) const { return lastStep(txn).kind == StepKind::Abort; }
+
+  void reserve(Atom name) {
+    if (Atoms::isNumber(name)) unusedProcess_ = std::max(unusedProcess_, static_cast<uint64_t>(name) + 1);
+  }
+
+  /// A session that the file does not have gets a number that it does not use.
+  std::string nameOf(uint32_t session) const {
+    const std::vector<Atom>& names = log_.sessionNames;
+    return session < names.size() ? log_.atoms.text(names[session])
+                                  : std::to_string(unusedProcess_ + session - names.size());
+  }
+
+  std::string processOf(const Step& step) const {
+    const auto named = aborts(step.txn) ? log_.abortedBy.find(step.position) : log_.abortedBy.end();
+    return named != log_.abortedBy.end() ? log_.atoms.text(named->second) : nameOf(sessionOf_[step.txn]);
+  }
+
+  /// A string may span lines, and a comment may not.
+  std::string initialValueOnOneLine() const {
+    std::string value = log_.atoms.text(log_.initialValue);
+    std::ranges::replace_if(value, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+    return value;
+  }
 
   uint32_t placeOf(StepId id) const {
     return id == noStep || history_.recording->listPlace.empty() ? 0 : history_.recording->listPlace[id];
@@ -125,7 +154,9 @@ class Writer {
         text += listRead(step.item, step.source);
         continue;
       }
-      const Atom value = step.isWrite() ? log_.values[id] : step.source == noStep ? nil : log_.values[step.source];
+      const Atom value = step.isWrite()          ? log_.values[id]
+                         : step.source == noStep ? log_.initialValue
+                                                 : log_.values[step.source];
       text.append(step.isRead() ? "[:r " : isList ? "[:append " : "[:w ").append(history_.names(step.item));
       text.append(" ").append(log_.atoms.text(value)).append("]");
     }
@@ -146,9 +177,10 @@ class Writer {
     return (real.size() > 1 ? ":f :cas, :value " : first.isRead() ? ":f :read, :value " : ":f :write, :value ") + value;
   }
 
-  static std::string event(const char* type, uint32_t process, uint64_t index, const std::string& operations) {
-    return std::string("{:type :") + type + ", :process " + std::to_string(process) + ", :index " +
-           std::to_string(index) + ", " + operations + "}\n";
+  static std::string event(const char* type, const std::string& process, uint64_t index,
+                           const std::string& operations) {
+    return std::string("{:type :") + type + ", :process " + process + ", :index " + std::to_string(index) + ", " +
+           operations + "}\n";
   }
 
   const Log& log_;
@@ -157,6 +189,7 @@ class Writer {
   Groups<TxnId, StepId> stepsBy_;
   IdVector<TxnId, uint32_t> sessionOf_;
   uint32_t sessions_ = history_.sessions.size();
+  uint64_t unusedProcess_ = 0;
   ankerl::unordered_dense::map<ItemId, std::vector<StepId>> lists_;
 };
 

@@ -1,8 +1,10 @@
 #include "report/recorded.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "report/describe.hpp"
+#include "report/quotations.hpp"
 
 namespace serialab::report {
 namespace {
@@ -11,28 +13,26 @@ using analysis::Judgement;
 using analysis::Symptom;
 using FlawKind = import::ReadFlaw::Kind;
 
-/// An indented file spreads one step over many lines.
-std::string onOneLine(std::string_view text) {
-  std::string line;
-  while (true) {
-    const size_t end = text.find_first_of("\r\n");
-    line += text.substr(0, end);
-    const size_t next = text.find_first_not_of(" \t\r\n", end);
-    if (next == std::string_view::npos) break;
-    if (!line.ends_with('[') && text[next] != ']') line += ' ';
-    text.remove_prefix(next);
-  }
-  std::ranges::replace(line, '\t', ' ');
-  return line;
+std::string spellingOf(const import::Log& log, import::Atom value) {
+  const bool isJson = log.format == import::Format::JepsenJson || log.format == import::Format::DbcopJson;
+  return isJson && value == import::nil ? "null" : shortened(log.atoms.text(value));
+}
+
+/// As it is typed in a shell, if that takes no more than quotes.
+std::string initialOption(const std::string& value) {
+  const auto isPlain = [](unsigned char c) { return std::isalnum(c) != 0 || c == ':' || c == '.' || c == '-'; };
+  if (value.find('\'') != std::string::npos || value.find("…") != std::string::npos) return "--initial";
+  // After a space, a negative number would be taken for another option.
+  const std::string option = value.starts_with('-') ? "--initial=" : "--initial ";
+  return option + (std::ranges::all_of(value, isPlain) ? value : "'" + value + "'");
 }
 
 /// To follow a sentence about a read of the value.
-std::string initialValueHint(import::Format format, const std::string& value) {
-  const std::string initial = format == import::Format::Plume       ? "0"
-                              : format == import::Format::DbcopJson ? "null"
-                                                                    : "nil";
-  return " Every key is taken to start as " + initial + ". If this one started with " + value +
-         ", add a first write of that value.";
+std::string initialValueHint(const import::Log& log, const std::string& value) {
+  const std::string assumed = " Every key is taken to start as " + spellingOf(log, log.initialValue) + ".";
+  if (!takesInitialValue(log))
+    return assumed + " If this one started with " + value + ", add a first write of that value.";
+  return assumed + " If they start as " + value + ", give that as the initial value (" + initialOption(value) + ").";
 }
 
 /// Whether the history may be at odds with what is assumed of a register, rather than with a level.
@@ -62,8 +62,8 @@ std::optional<std::string> doubtAbout(const import::Log& log, const check::Sched
            (history.recording->listPlace.empty() || history.recording->listPlace[write] == 0);
   };
   if (!std::ranges::all_of(sources, isTooLate)) return std::nullopt;
-  const std::string value = shortened(log.atoms.text(log.values[read]));
-  return "This read of " + value + " ends before any write of that value begins." + initialValueHint(log.format, value);
+  const std::string value = spellingOf(log, log.values[read]);
+  return "This read of " + value + " ends before any write of that value begins." + initialValueHint(log, value);
 }
 
 /// A level need only name the one that it follows from, if that is shown too. `serializable` always speaks for itself.
@@ -74,7 +74,7 @@ Detail detailOf(const Judgement& judgement, const analysis::Judgements& all, boo
 }
 
 /// Of a register, serializability promises next to nothing, and linearizability is the question.
-void headlineLinearizability(result::Findings& findings) {
+void headlineLinearizability(const analysis::Judgements& judgements, result::Findings& findings) {
   const auto strict = findings.properties.find(Property::StrictSerializable);
   if (!findings.headline || findings.headline->verdict != Verdict::Holds || strict == findings.properties.end()) return;
   const Verdict verdict = strict->second.verdict;
@@ -82,7 +82,14 @@ void headlineLinearizability(result::Findings& findings) {
   const char* title = verdict == Verdict::Holds      ? "Linearizable"
                       : verdict == Verdict::Violated ? "Not linearizable"
                                                      : "Serializable, but too hard to decide in real time";
-  findings.headline = {result::Headline::Subject::StrictSerializable, verdict, title, strict->second.reason};
+  // Where the verdict follows from a weaker level's, its own reason only names that level.
+  const Property basis =
+      judgements.on(Property::StrictSerializable)->finding.basis.value_or(Property::StrictSerializable);
+  const auto explained = findings.properties.find(basis);
+  const bool isInherited = basis != Property::StrictSerializable && explained != findings.properties.end();
+  findings.headline = {
+      result::Headline::Subject::StrictSerializable, verdict, title,
+      isInherited ? "It is not sequentially consistent either. " + explained->second.reason : strict->second.reason};
 }
 
 /// Puts a violating core in the terms of the file that it came from.
@@ -109,7 +116,7 @@ class CoreText {
   std::string flawReason() const;
   std::string rollbackReason() const;
   AnomalyInfo symptomInfo() const;
-  std::vector<result::Core::Transaction> transactions() const;
+  std::vector<result::QuotedTransaction> transactions() const;
 
   const import::Text& text_;
   const import::Log& log_;
@@ -121,7 +128,7 @@ class CoreText {
 
 std::string CoreText::flawReason() const {
   const Step& read = excerpt_[core_.read];
-  const std::string value = shortened(log_.atoms.text(flaw_->value));
+  const std::string value = spellingOf(log_, flaw_->value);
   const uint64_t otherLine = flaw_->other == none ? 0 : text_.placeOf(flaw_->other).line;
   const auto say = [&](std::string_view pattern) { return words_.say(pattern, read.txn, read.item, value, otherLine); };
   switch (flaw_->kind) {
@@ -143,7 +150,7 @@ std::string CoreText::flawReason() const {
   const ItemId key = log_.history.steps[core_.excerpt.origin[core_.read]].item;
   const bool seesInitial = std::ranges::any_of(
       log_.history.steps, [&](const Step& step) { return step.isRead() && step.item == key && step.source == noStep; });
-  const std::string hint = seesInitial ? "" : initialValueHint(log_.format, value);
+  const std::string hint = seesInitial ? "" : initialValueHint(log_, value);
   return say("{0} reads {2} from {1}, but no transaction writes that value there.") + hint;
 }
 
@@ -203,11 +210,11 @@ std::vector<result::Anomaly> CoreText::anomalies() const {
   if (core_.symptom == Symptom::DifferingRead)
     sentence = words_.say("{} reads {} twice, and sees two values.", words_.txn(core_.read), words_.item(core_.read));
   list.push_back(describeAnomaly(symptomInfo(), sentence, core_.tolerance, log_.history));
-  for (const result::Core::Transaction& txn : transactions()) list.back().transactions.push_back(txn.name);
+  for (const result::QuotedTransaction& txn : transactions()) list.back().transactions.push_back(txn.name);
   return list;
 }
 
-std::vector<result::Core::Transaction> CoreText::transactions() const {
+std::vector<result::QuotedTransaction> CoreText::transactions() const {
   if (!core_.reconstructed) return {};
   const TxnId standIn = log_.history.recording->standIn;
   std::vector<StepId> shown;
@@ -221,17 +228,16 @@ std::vector<result::Core::Transaction> CoreText::transactions() const {
   std::ranges::copy(core_.readsOfListOrders, std::back_inserter(shown));
   sortBy(shown, [&](StepId id) { return log_.history.steps[id].isEnd() ? none : log_.history.steps[id].position; });
 
-  std::vector<result::Core::Transaction> list;
+  std::vector<result::QuotedTransaction> list;
   for (StepId id : shown) {
     const Step& step = log_.history.steps[id];
     const std::string name = log_.history.names(step.txn);
-    auto txn = std::ranges::find(list, name, &result::Core::Transaction::name);
+    auto txn = std::ranges::find(list, name, &result::QuotedTransaction::name);
     if (txn == list.end()) txn = list.insert(txn, {name});
     txn->aborted |= step.kind == StepKind::Abort;
     // The read and the write of a compare-and-set are one operation of the file.
     if (step.isEnd() || (!txn->steps.empty() && log_.workload != import::Workload::Transactions)) continue;
-    txn->steps.push_back(
-        {text_.placeOf(step.position).line, shortened(onOneLine(import::stepAt(text_, log_.format, step.position)))});
+    txn->steps.push_back(quoteStep(text_, log_, id));
   }
   return list;
 }
@@ -277,7 +283,9 @@ result::CheckReport describeRecorded(const import::Text& file, const import::Log
       .aborted = log.aborted,
       .dropped = log.dropped,
       .sessionOrder = history.sessionsCount,
-      .realTimeOrder = history.recording->timed && judgements.on(Property::StrictSerializable) != nullptr});
+      .realTimeOrder = history.recording->timed && judgements.on(Property::StrictSerializable) != nullptr,
+      .registerOperations = log.workload != import::Workload::Transactions});
+  if (takesInitialValue(log) && log.initialValue != import::nil) recorded.initial = spellingOf(log, log.initialValue);
   report.schedule.timeline.stepCount =
       std::ranges::count_if(history.steps, [&](const Step& step) { return !step.isEnd() && !log.epilogue.has(step); });
   report.schedule.timeline.transactionCount = log.committed;
@@ -311,9 +319,11 @@ result::CheckReport describeRecorded(const import::Text& file, const import::Log
     else
       append(recorded.otherCores, std::move(core));
   }
+  if (const TxnId txn = analysis.earliestFault; txn != noTxn)
+    recorded.unlinearizable = {history.names(txn), false, {quoteStep(file, log, schedule.stepsBy[txn].front())}};
   if (analysis.width) findings.width = analysis.width->chains.size();
   findings.headline = describeHeadline(words, analysis, findings);
-  if (log.workload != import::Workload::Transactions) headlineLinearizability(findings);
+  if (recorded.registerOperations) headlineLinearizability(judgements, findings);
   return report;
 }
 

@@ -20,9 +20,9 @@ std::pair<std::string, std::string> whenSerializable(const Judgements& verdicts,
   const auto reasonOf = [&](Property property) { return worded.properties.at(property).reason; };
   std::string lacks;
   std::string why;
-  if (verdicts.fail(StrongSessionSerializable)) {
-    const Property weakest =
-        verdicts.fail(StrongSessionSnapshotIsolation) ? StrongSessionSnapshotIsolation : StrongSessionSerializable;
+  const Property weakest =
+      verdicts.fail(StrongSessionSnapshotIsolation) ? StrongSessionSnapshotIsolation : StrongSessionSerializable;
+  if (verdicts.fail(weakest)) {
     lacks = "in session order";
     why = " But no such order keeps the sessions. " + reasonOf(weakest);
   } else if (verdicts.fail(StrictSerializable)) {

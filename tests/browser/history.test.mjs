@@ -58,6 +58,30 @@ await siteTests({
     await shows(page, 'serializable', 'violated');
   },
 
+  async 'registers can start at another value, and what cannot be linearized is named'(visit) {
+    const page = await openHistories(visit, narrow);
+    const ops = [':read 0', ':cas [0 1]', ':read 0'].map((op) => `0 :invoke ${op}\n0 :ok ${op}\n`);
+    const field = page.getByLabel('Initial value');
+    const named = (text) => page.locator('.unlinearizable', { hasText: text }).waitFor();
+    await pick(page, 'history.txt', ops.join(''));
+    await named('T2, on line 2');
+    await field.fill('0');
+    await field.press('Enter');
+    await named('T6, on line 6, cannot be linearized: 0 :ok :read 0');
+    await audit(page, 'an initial value');
+    await pick(page, 'other.txt', ops[0] + ops[1]);
+    await shows(page, 'strict-serializable', 'holds');
+    assert.match(await page.locator('.history [data-property=strict-serializable]').innerText(), /\(linearizable\)/);
+    await pick(page, 'lists.edn', twoViolations);
+    await page.locator('.history .error', { hasText: /^An initial value is for registers/ }).waitFor();
+    await field.fill('');
+    await field.press('Enter');
+    await shows(page, 'causal', 'holds');
+    assert.doesNotMatch(await page.locator('.history').innerText(), /lineariz/);
+    await pick(page, 'empty.txt', '\n');
+    await page.getByText('The file is empty.').waitFor();
+  },
+
   async 'when the budget runs out, a button tries ten times as much, until there is a verdict'(visit) {
     const page = await openHistories(visit, { ...narrow, prepare: (context) => context.addInitScript(starveFiles) });
     const more = button(page, 'Try ten times the budget');

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { loadLab } from '../support/calls.mjs';
@@ -118,5 +119,53 @@ test('render gives the history’s verdict, and names a transaction that is not 
     assert.match(stdout, /T2 ends before T4 begins/);
     assert.match(stdout, /T5 is not in the file/);
     assert.doesNotMatch(stdout, /Not serializable|No cycle/);
+  }
+});
+
+const inTurn = (...ops) => ops.map((op, process) => `${process} :invoke ${op}\n${process} :ok ${op}\n`).join('');
+
+test('a timeline has an arrow from a read to the write that replaces its source', () => {
+  const arrowsIn = (text) =>
+    serialab(['render', '-', '--to', 'markdown', '--figure', 'timeline'], text)
+      .stdout.match(/These steps make the cycle: (.*)\./)?.[1]
+      .replace(/`| \(step \d+\)/g, '')
+      .split('; ')
+      .sort();
+  const lost = inTurn(':txn [[:w :x 1]]', ':txn [[:r :x 1] [:w :x 2]]', ':txn [[:r :x 1] [:w :x 3]]');
+  assert.deepEqual(arrowsIn(lost), ['r4(x) → w6(x)', 'r6(x) → w4(x)']);
+  assert.deepEqual(arrowsIn(inTurn(':write 1', ':write 2', ':read 1')), ['r6(x) → w4(x)']);
+  assert.deepEqual(arrowsIn('w1(x) w1(y) c1 r2(x) r3(y) w2(y) w3(x) c2 c3'), ['r2(x) → w3(x)', 'r3(y) → w2(y)']);
+});
+
+test('--initial counts in a check, its saved core and a figure, and is refused with a schedule', () => {
+  const stale = file('stale.txt', inTurn(':read 0', ':cas [0 1]', ':read 0'));
+  const core = file('core.edn', '');
+  const { stdout } = serialab(['check', stale, '--initial', '0', '--core', core, '--force']);
+  assert.match(stdout, /Every key starts as 0\./);
+  assert.match(stdout, /^T6, on line 6, cannot be linearized:\n {2}2 :ok :read 0$/m);
+  assert.match(stdout, /strict-serializable +no +That is, not linearizable\./);
+  assert.match(stdout, /strong-session-serializable +yes +That is, sequentially consistent\./);
+  assert.match(stdout.replace(/\s+/g, ' '), /Check it with the same --initial\./);
+  assert.match(readFileSync(core, 'utf8'), /^; Every key starts as 0\.\n/);
+  assert.match(serialab(['check', '-', '--initial', '0'], readFileSync(core)).stdout, /^Not linearizable$/m);
+  assert.match(serialab(['render', stale, '--initial', '0', '--to', 'markdown']).stdout, /Not linearizable/);
+  assert.doesNotMatch(serialab(['check', history]).stdout, /lineariz|sequentially/);
+  for (const command of [['check'], ['render', '--to', 'svg']]) {
+    const { status, stderr } = serialab([...command, '-e', 'r1(x)', '--initial', '0']);
+    assert.deepEqual([status, /--initial applies to a recorded history/.test(stderr)], [2, true]);
+  }
+});
+
+test('an empty input, and what only Elle and elle-cli have, are refused with advice', () => {
+  for (const [args, advice] of [
+    [['-'], /^standard input: error: It is empty/],
+    [[file('blank.edn', '\ufeff \r\n'), '--initial', '0'], /It is empty/],
+    [[history, '--require', ':update-atomic'], /update-atomic\. It is implied by snapshot-isolation/],
+    [[history, '--consistency-models', 'serializable,PL-2'], /Give --require serializable,PL-2/],
+    [[history, '-m', 'list-append', '-c', 'serializable'], /--require serializable.* --model .*Leave it out/],
+  ]) {
+    const { status, stderr } = serialab(['check', ...args], '');
+    assert.equal(status, 2);
+    assert.match(stderr, advice);
   }
 });

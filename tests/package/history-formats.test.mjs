@@ -219,8 +219,8 @@ test('a core’s read of nil, or of a value that is only written later, gets a n
   assert.match(said(checkLog(inTurn(':write 1', ':read nil'))), /^4:1 This read of nil .*Knossos/);
   assert.equal(said(checkLog(inTurn(':write 1', ':cas [nil 2]'))), '');
   const early = [':read 0', ':write 0', ':write 0'];
-  assert.match(said(checkLog(inTurn(...early))), /^2:1 .*If this one started with 0, add a first write/);
-  assert.deepEqual(verdicts(checkLog(inTurn(':write 0', ...early)), 'strict-serializable'), ['holds']);
+  assert.match(said(checkLog(inTurn(...early))), /^2:1 .*If they start as 0, .*--initial 0/);
+  assert.deepEqual(verdicts(checkLog(inTurn(...early), { initial: 0 }), 'strict-serializable'), ['holds']);
 });
 
 test('jepsen.log is recognised and read, whichever way its prefix ends', () => {

@@ -1,10 +1,10 @@
 // Small random histories of reads, writes and compare-and-sets, and a judge of them that tries every order.
 
 /** Operations with the moments of their invocation and completion. Most come from a real register, with some lies. */
-export function registerOps(random, { count, keys, values }) {
+export function registerOps(random, { count, keys, values, initial = null }) {
   const ops = [];
   const running = new Map();
-  const state = Array(keys).fill(null);
+  const state = Array(keys).fill(initial);
   const takeEffect = (op) => {
     op.applied = op.f === 'write' || op.f === 'read' || state[op.key] === op.old;
     if (op.f === 'read') op.value = random(6) === 0 ? random(values) : state[op.key];

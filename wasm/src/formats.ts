@@ -40,3 +40,6 @@ export function formatOf(name: string, content: Uint8Array): Format {
 }
 
 export const isGzip = (content: Uint8Array) => content[0] === 0x1f && content[1] === 0x8b;
+
+/** Whether a file has nothing but white space, as far as its first 256 bytes can show. */
+export const isBlank = (beginning: Uint8Array) => beginning.length < 256 && !new TextDecoder().decode(beginning).trim();

@@ -1,4 +1,4 @@
-import { callsOf } from './call.js';
+import { callsOf, refusal } from './call.js';
 import type { WasmModule } from './core.mjs';
 import { formatOf } from './formats.js';
 import type * as api from './generated.js';
@@ -9,6 +9,11 @@ import type { Accepted, Refusal, Result, WithEarlyVerdicts } from './result.js';
 
 /** Text, or its UTF-8 bytes. */
 export type Input = string | Uint8Array;
+
+export interface HistoryOptions extends api.CheckOptions, WithEarlyVerdicts {
+  /** For a recorded history: what every register starts with, as the file would spell it, such as `0` or `':a'`. */
+  initial?: string | number;
+}
 
 export interface GenerateOptions extends api.ExerciseOptions {
   /** The playground's address, to put before each link's fragment. */
@@ -39,7 +44,7 @@ export type RunResult = api.ScriptReport | (api.RunReport & { [Field in keyof ap
 /** Every call is synchronous and returns plain data, with nothing to free. */
 export interface Lab {
   /** The verdicts on a schedule or a recorded history, each with its reason. `only` lists the properties to compute. */
-  check(text: Input | Pieces, options?: api.CheckOptions & WithEarlyVerdicts): Result<api.CheckReport>;
+  check(text: Input | Pieces, options?: HistoryOptions): Result<api.CheckReport>;
   /** Runs a schedule or a SQL script under a protocol, which overrides a `protocol` line in the text. */
   run(text: Input, options?: api.ScriptRunOptions): Result<RunResult>;
   /** Runs a schedule under every protocol, or a SQL script at every level, with retries if the chosen one has them. */
@@ -74,14 +79,14 @@ export interface Lab {
 }
 
 /** A recorded history that is read as a schedule gets an error that makes no sense. */
-function mentionHistory(refusal: Refusal, text: Input | Pieces) {
-  const [error] = refusal.diagnostics;
+function mentionHistory(refused: Refusal, text: Input | Pieces) {
+  const [error] = refused.diagnostics;
   // An error with no place is about the arguments, or the size.
   if (!error?.to) return;
   const pieces = piecesOf(text);
   const format = pieces ? formatOf('', stretchOf(pieces, 0, 256)) : 'schedule';
   if (format === 'schedule') return;
-  refusal.format = format;
+  refused.format = format;
   error.message = `This looks like a recorded history, not a schedule. To read it, give “check” the format ${format}.`;
 }
 
@@ -96,8 +101,18 @@ export function labOf(core: WasmModule): Lab {
   const onProtocol = (name: string) => (options?: { text?: Input }) =>
     options?.text === undefined ? call(name)('', options) : call(name)(options.text, { ...options, text: undefined });
   return {
-    check: (text, options) =>
-      ((options?.format ?? 'schedule') === 'schedule' ? onSchedule('check') : call('checkRecorded'))(text, options),
+    check(text, options) {
+      const { format, initial } = options ?? {};
+      if ((format ?? 'schedule') !== 'schedule')
+        return call('checkRecorded')(
+          text,
+          typeof initial === 'number' ? { ...options, initial: `${initial}` } : options,
+        );
+      if (initial === undefined || initial === null) return onSchedule('check')(text, options);
+      return refusal(
+        'The option “initial” is for a recorded history, with its format. A schedule has a line such as “init x = 0”.',
+      );
+    },
     run: onSchedule('run'),
     compare: onSchedule('compare'),
     sql: onSchedule('sql'),

@@ -50,17 +50,19 @@ struct ScheduleReport {
 
 using RecordedFormat = import::Format;
 
+/// Some steps of a recorded transaction, as the file has them.
+struct QuotedTransaction {
+  struct Quotation {
+    uint32_t line;
+    std::string text;
+  };
+  TxnName name;
+  bool aborted;
+  std::vector<Quotation> steps;
+};
+
 /// A violating core: the part of a recorded history that a violation comes down to.
 struct Core {
-  struct Transaction {
-    struct Quotation {
-      uint32_t line;
-      std::string text;
-    };
-    TxnName name;
-    bool aborted;
-    std::vector<Quotation> steps;
-  };
   struct File {
     enum class Extension : uint8_t { Txt, Edn, Json };
     Extension extension;
@@ -73,7 +75,7 @@ struct Core {
   Anomaly anomaly;
   uint32_t transactionCount;
   /// The steps that matter, as the file has them. Empty if there are too many to read.
-  std::vector<Transaction> transactions;
+  std::vector<QuotedTransaction> transactions;
   std::optional<std::string> schedule;  ///< The same steps as a schedule, if there are few.
   /// Sentences on how that differs from them, each also one of its first lines. If there are none, its verdicts are
   /// theirs.
@@ -88,6 +90,10 @@ struct Recorded {
   uint32_t dropped;    ///< And those of unknown outcome that nobody read.
   bool sessionOrder;   ///< Whether sessions counted at every level, and not only at the strong-session and strict ones.
   bool realTimeOrder;  ///< Whether real time was used, which is for `strict-serializable` alone.
+  bool registerOperations;             ///< Whether each transaction is one read, write or compare-and-set.
+  std::optional<std::string> initial;  ///< What every register starts with, if the option `initial` changed that.
+  /// Of register operations that violate `strict-serializable`: the first that cannot be linearized.
+  std::optional<QuotedTransaction> unlinearizable;
   std::optional<Core> core;                     ///< Present if a level is violated.
   std::optional<std::vector<Core>> otherCores;  ///< For the violated levels that `core` does not violate.
 };

@@ -1,10 +1,11 @@
 import type { Catalog, Certificate, CheckReport, Property, ScheduleReport, State, Statistics } from '../index.js';
-import { counted, describeRecorded } from '../recorded.js';
+import { counted, describeRecorded, describeUnlinearizable, registerTermOf } from '../recorded.js';
 
 import {
   heading,
   indented,
   type Lines,
+  oneLine,
   section,
   styled,
   table,
@@ -34,14 +35,22 @@ function detailsOf(property: Property, withProof: boolean): string[] {
     .filter((line) => line.length <= longestEcho);
 }
 
-function propertyLines(report: ScheduleReport, catalog: Catalog, withProofs: boolean): Lines {
+/** The term leads the reason, so that the first two columns stay as a script expects them. */
+function withTerm(property: Property, term: string): Property {
+  const { verdict, reason } = property;
+  const lead = verdict === 'holds' ? 'That is,' : verdict === 'violated' ? 'That is, not' : 'This level means';
+  return { ...property, reason: `${lead} ${term}. ${reason}` };
+}
+
+function propertyLines(report: CheckReport, catalog: Catalog, withProofs: boolean): Lines {
   const entries = catalog.properties.filter(({ id }) => report.properties[id]);
   const width = Math.max(...entries.map(({ id }) => id.length));
   return entries.map(({ id, group }, i) => {
     const property = report.properties[id] as Property;
+    const term = registerTermOf(id, report.recorded);
     return [
       group !== entries[i - 1]?.group && heading(group),
-      verdictLine(id, width, property),
+      verdictLine(id, width, term ? withTerm(property, term) : property),
       detailsOf(property, withProofs).map((line) => indented(line, width + verdictWidth + 6)),
     ];
   });
@@ -103,11 +112,13 @@ function scheduleLines(report: CheckReport, catalog: Catalog, withProofs: boolea
   const size = `${stepCount} steps, ${transactionCount} transactions`;
   const echo = normalized && normalized.length <= longestEcho ? normalized : size;
   const lockLines = lockRules?.map((rule) => verdictLine(rule.name, 18, rule));
+  const [fault, operation = ''] = describeUnlinearizable(recorded) ?? [];
   return [
     name && styled('bold', name),
-    styled('dim', recorded ? describeRecorded(transactionCount, recorded).join('\n') : echo),
+    styled('dim', recorded ? describeRecorded(transactionCount, recorded).map(oneLine).join('\n') : echo),
     report.protocol && `This judges the steps as written. For what ${report.protocol} does, use serialab run.`,
     report.headline && `\n${textOf(headlineLines(report))}`,
+    fault && [`\n${fault}`, indented(operation)],
     report.state && stateLines(report.state),
     section('The lock steps as typed', lockLines),
     propertyLines(report, catalog, withProofs),

@@ -1,25 +1,27 @@
 import { refusal } from '../call.js';
-import { type Core, makeLink, type PropertyId } from '../index.js';
+import { type Core, isBlank, makeLink, type PropertyId } from '../index.js';
+import { stretchOf } from '../pieces.js';
 import { coresOf } from '../recorded.js';
 import { checkLines } from './check-text.js';
 import { withEarlyVerdicts } from './early-verdicts.js';
+import { adviceOnOptions, elleOptions } from './elle.js';
 import { baseOf, sourcesOf, UsageError } from './input.js';
-import { type Command, formatIn, numbers, type Options, perform } from './job.js';
+import { type Command, formatIn, numbers, type Options, onlyForHistories, perform } from './job.js';
 import { type OutputFile, outputFile, print } from './output.js';
-import { coreLines } from './recorded-text.js';
+import { coreLines, type Saved } from './recorded-text.js';
 import { propertyIds, requirementStatus, worst } from './require.js';
 import { type Outcome, summaryLines } from './summary.js';
 import { type Lines, oneLine, printError, styled, textOf } from './terminal.js';
 
-const historyOptions = ['sessions', 'no-sessions', 'width', 'core', 'base'] as const;
-
-interface Saved {
-  core: Core;
-  path: string;
-}
+const historyOptions = ['sessions', 'no-sessions', 'initial', 'width', 'core', 'base'] as const;
 
 /** Prefers one that fails a requirement. One with no history file is a read that nothing explains, and is a schedule. */
-function saveCore(cores: Core[], { path, write }: OutputFile, required: PropertyId[] = []): Saved | undefined {
+function saveCore(
+  cores: Core[],
+  { path, write }: OutputFile,
+  given: Options,
+  required: PropertyId[] = [],
+): Saved | undefined {
   const core = cores.find(({ violates }) => violates.some((id) => required.includes(id))) ?? cores[0];
   const text = core?.file?.text ?? core?.schedule;
   if (!core || text === undefined) {
@@ -27,7 +29,8 @@ function saveCore(cores: Core[], { path, write }: OutputFile, required: Property
     return undefined;
   }
   write(text);
-  return { core, path };
+  const options = (['initial', 'sessions', 'no-sessions'] as const).filter((name) => given[name]);
+  return { core, path, options: options.map((name) => `--${name}`) };
 }
 
 async function offerCore(
@@ -38,10 +41,12 @@ async function offerCore(
   saved?: Saved,
 ): Promise<Lines> {
   const link = base && core.schedule && (await makeLink(base, { text: core.schedule }));
-  return coreLines(core, link, saved?.core === core ? saved.path : undefined, { isFirst, explains });
+  return coreLines(core, link, saved, { isFirst, explains });
 }
 
 function requireConsistent(files: string[], given: Options) {
+  const advice = adviceOnOptions(given);
+  if (advice) throw new UsageError(advice);
   if (given.sessions && given['no-sessions']) throw new UsageError('Give --sessions or --no-sessions, not both.');
   if (given.core && files.length > 1) throw new UsageError('--core takes one history at a time.');
   if (given.force && !given.core) throw new UsageError('--force applies only to the file of --core.');
@@ -51,9 +56,20 @@ function requireConsistent(files: string[], given: Options) {
 export const check: Command = {
   name: 'check',
   summary: 'Judge a schedule as written, or a recorded history, with a reason for each verdict',
-  options: ['json', 'only', 'require', 'format', 'verbose', 'force', 'budget', 'statistics', ...historyOptions],
+  options: [
+    'json',
+    'only',
+    'require',
+    'format',
+    'verbose',
+    'force',
+    'budget',
+    'statistics',
+    ...historyOptions,
+    ...elleOptions,
+  ],
   async run(lab, files, given) {
-    const { json = false, verbose = false, width, statistics } = given;
+    const { json = false, verbose = false, initial, width, statistics } = given;
     const { budget } = numbers(given, ['budget']);
     requireConsistent(files, given);
     const base = baseOf(given.base);
@@ -70,17 +86,17 @@ export const check: Command = {
       let verdicts: Outcome['verdicts'];
       const status = await perform(source, json, {
         async call(input) {
+          if (isBlank(stretchOf(input, 0, 256)))
+            return refusal('It is empty, so there is no schedule or history to check.');
           const format = formatIn(source, input, given.format);
           if (format === 'schedule' && historyOption) {
             // A history that is not known as one, such as one in UTF-16, has a better message.
             const read = lab.check(input, { only: [] });
-            return read.ok
-              ? refusal(`--${historyOption} applies to a recorded history, and this is a schedule.`)
-              : read;
+            return read.ok ? onlyForHistories(historyOption) : read;
           }
           // Each level of a history may be a long search, and a schedule's come at once.
           const only = chosen ?? (format === 'schedule' || json || verbose || output ? undefined : required);
-          const options = { only, format, width, sessions, budget, statistics, orders: json };
+          const options = { only, format, initial, width, sessions, budget, statistics, orders: json };
           const result =
             json || format === 'schedule'
               ? lab.check(input, options)
@@ -88,7 +104,7 @@ export const check: Command = {
           if (!result.ok) return result;
           verdicts = [result, ...(result.otherSchedules ?? [])].map(({ properties }) => properties);
           const cores = coresOf(result.recorded);
-          const saved = output && saveCore(cores, output, required);
+          const saved = output && saveCore(cores, output, given, required);
           const explains = (i: number) => i > 0 || !result.headline;
           if (!json)
             offered = await Promise.all(cores.map((core, i) => offerCore(core, i === 0, explains(i), base, saved)));

@@ -84,7 +84,19 @@ const link: Command = {
 const render: Command = {
   name: 'render',
   summary: 'Draw a timeline, a graph or a protocol’s tables, or write a report',
-  options: ['to', 'figure', 'graph', 'step', 'schedule', 'protocol', 'as-written', 'no-caption', 'format', 'base'],
+  options: [
+    'to',
+    'figure',
+    'graph',
+    'step',
+    'schedule',
+    'protocol',
+    'as-written',
+    'no-caption',
+    'format',
+    'initial',
+    'base',
+  ],
   run: async (lab, files, given) => (await import('./render.js')).render(lab, files, given),
 };
 

@@ -29,10 +29,11 @@ const strongerLevels = new Map<string, PropertyId>([
     'strong-read-uncommitted',
     'strong-pl-1',
     'strong-pl-2',
+    'session-serializable',
   ].map((name) => [name, 'strict-serializable'] as const),
   ...[
     ...['consistent-view', 'pl-2+', 'forward-consistent-view', 'pl-fcv', 'monotonic-view', 'pl-2l'],
-    ...['monotonic-snapshot-read', 'pl-msr', 'parallel-snapshot-isolation'],
+    ...['monotonic-snapshot-read', 'pl-msr', 'parallel-snapshot-isolation', 'update-atomic', 'rola'],
   ].map((name) => [name, 'snapshot-isolation'] as const),
 ]);
 
@@ -41,6 +42,22 @@ export function adviceOn(name: string): string | undefined {
   const plain = /^strong-session-(read-(un)?committed|pl-[12])$/.exec(name)?.[1];
   if (plain) return `For Elle’s ${name}, ask for ${levelsOfElle.get(plain) ?? plain} and add --sessions.`;
   if (name === 'conflict-serializable') return 'For conflict-serializable, ask for csr, or in a history serializable.';
+  if (name === 'view-serializable') return 'For view-serializable, ask for vsr, or in a history serializable.';
   const stronger = strongerLevels.get(name);
   return stronger && `Serialab does not check Elle’s model ${name}. It is implied by ${stronger}.`;
+}
+
+export const elleOptions = ['consistency-models', 'model', 'anomalies'] as const;
+
+/** What to give in place of each of elle-cli's options that is there. Empty if none is. */
+export function adviceOnOptions(given: Partial<Record<(typeof elleOptions)[number], string>>): string {
+  const advice = {
+    'consistency-models': `Give --require ${given['consistency-models']}, which takes Elle’s names.`,
+    model: 'Leave it out, since the workload follows from the file.',
+    anomalies: 'Give --require with a level that forbids them.',
+  };
+  return elleOptions
+    .filter((name) => given[name] !== undefined)
+    .map((name) => `--${name} is an option of elle-cli. ${advice[name]}`)
+    .join(' ');
 }

@@ -48,6 +48,7 @@ export function help({ properties, protocols }: Catalog): string {
         '--sessions, --no-sessions',
         'Whether session order counts in a recorded history. By default it does in Plume text, and not in Jepsen’s formats. The strong-session levels always count it',
       ],
+      ['--initial VALUE', 'What every register of a recorded history starts with, such as 0. By default it is nil'],
       ['--width', 'Also compute the width of a recorded history'],
       ['--budget N', 'The work allowed for each verdict. When one is unknown, check says what to try'],
       ['--statistics', 'Also show what each stage of the search for an order did'],

@@ -22,6 +22,7 @@ export const options = {
   'no-open': { type: 'boolean' },
   sessions: { type: 'boolean' },
   'no-sessions': { type: 'boolean' },
+  initial: { type: 'string' },
   width: { type: 'boolean' },
   core: { type: 'string' },
   force: { type: 'boolean' },
@@ -49,6 +50,10 @@ export const options = {
   schedule: { type: 'string' },
   'as-written': { type: 'boolean' },
   'no-caption': { type: 'boolean' },
+  // These three are elle-cli's, and are known only so that they can be refused with advice.
+  'consistency-models': { type: 'string', short: 'c' },
+  model: { type: 'string', short: 'm' },
+  anomalies: { type: 'string', short: 'a' },
   verbose: { type: 'boolean', short: 'v' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
@@ -102,6 +107,9 @@ export async function perform<T>(source: Source, json: boolean | undefined, job:
 /** The format that `--format` names, or else the one that the input shows. */
 export const formatIn = ({ name }: Source, input: Pieces, given?: string) =>
   given ?? formatOf(name, stretchOf(input, 0, 256));
+
+export const onlyForHistories = (option: keyof Options) =>
+  refusal(`--${option} applies to a recorded history, and this is a schedule.`);
 
 function show<T>(source: Source, input: Pieces, result: Result<T>, json: boolean | undefined, job: Job<T, Pieces>) {
   if (json) {

@@ -5,7 +5,7 @@ import { type Pieces, stretchOf } from '../pieces.js';
 import { coresOf } from '../recorded.js';
 import * as drawing from './drawing.js';
 import { baseOf, sourcesOf, UsageError } from './input.js';
-import { type ExitStatus, formatIn, type Options, perform } from './job.js';
+import { type ExitStatus, formatIn, type Options, onlyForHistories, perform } from './job.js';
 import { labelled } from './labels.js';
 
 const choices = {
@@ -37,12 +37,18 @@ function requireConsistent(given: Options) {
 }
 
 /** Of a recorded history, it is the core of its violation that is drawn. */
-function scheduleIn(lab: Lab, input: Pieces, format: string): Result<Pick<drawing.Shown, 'text' | 'violation'>> {
+function scheduleIn(
+  lab: Lab,
+  input: Pieces,
+  format: string,
+  initial?: string,
+): Result<Pick<drawing.Shown, 'text' | 'violation'>> {
   if (format === 'schedule') {
     const read = lab.outline(stretchOf(input));
+    if (read.ok && initial) return onlyForHistories('initial');
     return read.ok ? { ok: true, diagnostics: [], text: new TextDecoder().decode(stretchOf(input)) } : read;
   }
-  const checked = lab.check(input, { format, orders: false });
+  const checked = lab.check(input, { format, initial, orders: false });
   if (!checked.ok) return checked;
   const cores = coresOf(checked.recorded);
   const core = cores.find(({ schedule }) => schedule);
@@ -108,7 +114,7 @@ export function render(lab: Lab, files: string[], given: Options): Promise<ExitS
   return perform<{ content: string | Uint8Array }>(source, false, {
     async call(input) {
       const format = formatIn(source, input, given.format);
-      const read = scheduleIn(lab, input, format);
+      const read = scheduleIn(lab, input, format, given.initial);
       if (!read.ok) return read;
       const shown = shownIn(lab, format === 'schedule' ? stretchOf(input) : read.text, read.text, given);
       if (!shown.ok) return shown;

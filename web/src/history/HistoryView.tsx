@@ -1,4 +1,12 @@
-import { type CheckReport, coresOf, describeRecorded, type RecordedFormat, type Result } from 'serialab';
+import {
+  type CheckReport,
+  coresOf,
+  describeRecorded,
+  describeUnlinearizable,
+  type RecordedFormat,
+  type Result,
+  registerTermOf,
+} from 'serialab';
 import { FileButton } from '../ui/FileButton';
 import { useKept } from '../ui/kept';
 import { Diagnostics } from '../views/Diagnostics';
@@ -9,7 +17,7 @@ import { Verdicts } from '../views/Verdicts';
 import { CoreSection } from './CoreSection';
 import './history.css';
 import { Button, choicesOf, Select } from '../ui/controls';
-import { type Job, open, reading, start, task, useJob } from './job';
+import { type Job, open, reading, start, task, typeInitial, useJob } from './job';
 
 const formats: Record<RecordedFormat, string> = {
   'jepsen-edn': 'Jepsen EDN',
@@ -48,6 +56,19 @@ function Controls({ file, settings }: Job) {
             <option value="">Format from the file</option>
           </Select>
         )}
+        <label class="row initial">
+          Initial value
+          <input
+            value={settings.initial ?? ''}
+            placeholder="nil"
+            title="What every register starts with, as the file spells it"
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck={false}
+            onInput={({ currentTarget }) => typeInitial(currentTarget.value)}
+            onChange={() => start()}
+          />
+        </label>
       </p>
       <p class="hint">
         A session’s transactions must always keep their order at the strong-session and strict levels. At the others{' '}
@@ -94,21 +115,27 @@ function Outcome({ name, result, onOpen }: { name: string; result: Result<CheckR
   if (!result.ok || !result.recorded || !result.headline) {
     return (
       <>
-        <Headline subject={name} title="This file cannot be read" />
+        <Headline subject={name} title="This file cannot be checked" />
         <Diagnostics diagnostics={result.diagnostics} isOfFile />
       </>
     );
   }
   const { headline, recorded, exhaustedBudget } = result;
+  const [fault, operation] = describeUnlinearizable(recorded) ?? [];
   return (
     <>
       <Headline subject={name} title={headline.title} verdict={headline.verdict}>
+        {fault && (
+          <p class="reason unlinearizable">
+            {fault} <code>{operation}</code>
+          </p>
+        )}
         <Reason report={result} />
         <p class="hint">{describeRecorded(result.transactionCount, recorded).join(' ')}</p>
       </Headline>
       <Diagnostics diagnostics={result.diagnostics} isOfFile />
       {exhaustedBudget && <MoreBudget budget={10 * exhaustedBudget} />}
-      <Verdicts report={result} title="Verdicts" />
+      <Verdicts report={result} title="Verdicts" termOf={(id) => registerTermOf(id, recorded)} />
       {coresOf(recorded).map((core) => (
         <CoreSection
           key={core.level}

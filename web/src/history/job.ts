@@ -36,8 +36,14 @@ export function start(change: Partial<Job> = {}) {
   });
 }
 
-/** A new file's format is its own. */
-export const open = (file: File) => start({ file, settings: { sessions: job.value.settings.sessions } });
+/** A new file's format and budget are its own. */
+export function open(file: File) {
+  const { sessions, initial } = job.value.settings;
+  start({ file, settings: { sessions, initial } });
+}
+
+/** Starts nothing, since the value may be half typed. A file that is dropped meanwhile takes it as it stands. */
+export const typeInitial = (initial: string) => job.update({ settings: { ...job.value.settings, initial } });
 
 const taken = new WeakSet<File>();
 

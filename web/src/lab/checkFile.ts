@@ -2,13 +2,15 @@
 
 // The browser's DecompressionStream refuses a file of several members, such as `cat a.gz b.gz` or bgzip makes.
 import { Inflate } from 'pako';
-import { formatOf, isGzip, type Lab, mostBytes, type Pieces, type RecordedFormat } from 'serialab';
+import { formatOf, isBlank, isGzip, type Lab, mostBytes, type Pieces, type RecordedFormat } from 'serialab';
 
 export interface FileSettings {
   /** Absent if the file's name and beginning are to say. */
   format?: RecordedFormat;
   /** Absent if the format is to say. */
   sessions?: boolean;
+  /** As it is typed. Blank if the format is to say. */
+  initial?: string;
   budget?: number;
 }
 
@@ -78,7 +80,14 @@ function contentOf(file: File, onProgress: OnProgress): { content: Pieces | Uint
 /** Rejects with a message for the user. */
 export async function checkFile(lab: Lab, file: File, settings: FileSettings, onRead: OnProgress, onCheck: OnProgress) {
   const { content, beginning } = contentOf(file, onRead);
+  if (isBlank(beginning)) throw new Error('The file is empty.');
   const format = settings.format ?? formatOf(file.name, beginning);
   if (format === 'schedule') throw new Error('Neither its name nor its first line says what it is. Choose its format.');
-  return lab.check(content, { ...settings, format, orders: false, onProgress: (done) => void onCheck(done) });
+  return lab.check(content, {
+    ...settings,
+    format,
+    initial: settings.initial?.trim() || undefined,
+    orders: false,
+    onProgress: (done) => void onCheck(done),
+  });
 }

@@ -14,7 +14,8 @@ export function Diagnostics({ diagnostics, onSelect, isOfFile }: Props) {
   const [shown, more] = useFirst(diagnostics, 4);
   function wordsOf(diagnostic: Diagnostic) {
     const { severity, line, column, to, message } = diagnostic;
-    if (severity !== 'error') return <Prose text={isOfFile && to > 0 ? `Line ${line}: ${message}` : message} />;
+    if (severity !== 'error' || (isOfFile && to === 0))
+      return <Prose text={isOfFile && to > 0 ? `Line ${line}: ${message}` : message} />;
     const place = `Line ${line}, column ${column}`;
     return (
       <>

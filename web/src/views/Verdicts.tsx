@@ -63,11 +63,22 @@ function Group({ heading, entries, report }: { heading: string; entries: Propert
   );
 }
 
-export function Verdicts({ report, title }: { report: ScheduleReport; title: string }) {
+interface Props {
+  report: ScheduleReport;
+  title: string;
+  /** Another name to show beside a property's own. */
+  termOf?(id: PropertyId): string | undefined;
+}
+
+export function Verdicts({ report, title, termOf }: Props) {
+  const named = properties.map((entry) => {
+    const term = termOf?.(entry.id);
+    return term ? { ...entry, name: `${entry.name} (${term})` } : entry;
+  });
   const starred = Object.values(report.properties).some(({ remarks }) => remarks?.length);
   return (
     <Section title={title} hint="Choose one for its definition and its reason.">
-      {grouped(properties).map(([heading, entries]) => (
+      {grouped(named).map(([heading, entries]) => (
         <Group key={heading} heading={heading} entries={entries} report={report} />
       ))}
       {starred && <p class="hint">* Another textbook’s convention would change this verdict.</p>}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "analysis/recorded.hpp"
+
+namespace serialab::analysis {
+
+/// Where a recorded history stops being strictly serializable: the first transaction to commit whose reads, with those
+/// of all that commit before it, fit no order. If the budget runs out, it may be a later one.
+struct EarliestFault {
+  TxnId txn;
+  /// Of `strict-serializable`, if none of the known cores ends with that transaction.
+  std::optional<ViolatingCore> core;
+};
+
+/// Nothing if no known core has a committed read.
+std::optional<EarliestFault> earliestFault(const check::Schedule& recorded, std::span<const ViolatingCore> known);
+
+}  // namespace serialab::analysis
