@@ -9,6 +9,7 @@ import {
 } from 'serialab';
 import { FileButton } from '../ui/FileButton';
 import { useKept } from '../ui/kept';
+import { Prose } from '../ui/text';
 import { Diagnostics } from '../views/Diagnostics';
 import { Headline } from '../views/Headline';
 import { Reason } from '../views/Reason';
@@ -17,7 +18,7 @@ import { Verdicts } from '../views/Verdicts';
 import { CoreSection } from './CoreSection';
 import './history.css';
 import { Button, choicesOf, Select } from '../ui/controls';
-import { type Job, open, reading, start, task, typeInitial, useJob } from './job';
+import { confirmInitial, type Job, open, reading, start, task, typeInitial, useJob } from './job';
 
 const formats: Record<RecordedFormat, string> = {
   'jepsen-edn': 'Jepsen EDN',
@@ -66,7 +67,7 @@ function Controls({ file, settings }: Job) {
             autocapitalize="off"
             spellcheck={false}
             onInput={({ currentTarget }) => typeInitial(currentTarget.value)}
-            onChange={() => start()}
+            onChange={confirmInitial}
           />
         </label>
       </p>
@@ -127,7 +128,7 @@ function Outcome({ name, result, onOpen }: { name: string; result: Result<CheckR
       <Headline subject={name} title={headline.title} verdict={headline.verdict}>
         {fault && (
           <p class="reason unlinearizable">
-            {fault} <code>{operation}</code>
+            <Prose text={fault} /> <code>{operation}</code>
           </p>
         )}
         <Reason report={result} />

@@ -23,11 +23,14 @@ task.listen(({ result }) => {
   shownCore.violation = core && result?.ok ? { core, history: result } : undefined;
 });
 
+let checkedInitial: string | undefined;
+
 /** Checks the file, if there is one, with these changes. */
 export function start(change: Partial<Job> = {}) {
   job.update(change);
   const { file, settings } = job.value;
   if (!file) return;
+  checkedInitial = settings.initial;
   task.start(file.name, async ({ connection, progress }) => {
     await connection.load('files');
     return connection.send<Result<CheckReport>>((service) =>
@@ -44,6 +47,11 @@ export function open(file: File) {
 
 /** Starts nothing, since the value may be half typed. A file that is dropped meanwhile takes it as it stands. */
 export const typeInitial = (initial: string) => job.update({ settings: { ...job.value.settings, initial } });
+
+/** A needless check would take away the button whose click made the field lose its focus. */
+export function confirmInitial() {
+  if (job.value.settings.initial !== checkedInitial) start();
+}
 
 const taken = new WeakSet<File>();
 
