@@ -8,6 +8,7 @@ export type {
   Exercise,
   GenerateOptions,
   GenerateReport,
+  HistoryOptions,
   Input,
   Lab,
   RatesOptions,
