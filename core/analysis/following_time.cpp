@@ -18,6 +18,7 @@ namespace {
 constexpr uint32_t shortestPass = 2000;
 constexpr uint32_t closeReach = 100;
 constexpr uint32_t reach = 1000;
+constexpr uint32_t reachesOfRegisters[] = {4, 12, 36, 108};
 constexpr uint32_t furtherStretches = 16;
 constexpr uint32_t openingShare = 16;
 /// An opening of fewer transactions than a pass is worth a try if it has so many steps.
@@ -109,6 +110,20 @@ Shortcut followTime(const Schedule& recorded, Property level) {
     first += 2 * reach;
   }
   return found;
+}
+
+Shortcut followValues(const Schedule& recorded, Property level) {
+  Budget budget(recorded.budget().left() / tryShare);
+  auto outcome = orderByValues(recorded, demandsOf(level, recorded.history), budget);
+  if (auto* finding = std::get_if<Finding>(&outcome)) return {std::move(*finding)};
+  const uint32_t at = indexOf(std::get<TxnId>(outcome));
+  if (at == none || !keepsRealTime(level)) return {};
+  for (uint32_t back : reachesOfRegisters) {
+    if (auto core = coreAmong(recorded, level, at - std::min(at, back), at + 1, budget))
+      return {.core = std::move(core)};
+    if (back >= at) break;
+  }
+  return {};
 }
 
 }  // namespace serialab::analysis

@@ -65,9 +65,9 @@ class TopDown {
   }
 
   void decide(Property level) {
-    Budget brief(recorded_.budget().left() / shortcutShare);
-    std::optional<Finding> quick = orderByValues(recorded_, demandsOf(level, history()), brief);
-    auto [narrow, core] = quick ? Shortcut{std::move(quick)} : followTime(recorded_, level);
+    Shortcut shortcut = followValues(recorded_, level);
+    auto& [narrow, core] = shortcut;
+    if (!narrow && !core) shortcut = followTime(recorded_, level);
     if (!narrow && !core) narrow = judgeNarrowly(recorded_, level);
     if (!narrow && !core) core = coreInStretch(recorded_, level);
     if (core) {

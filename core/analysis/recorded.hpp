@@ -85,6 +85,9 @@ struct Shortcut {
 /// Tries to settle a level of a long history in one pass along its time, or by a violation where that gets stuck.
 Shortcut followTime(const check::Schedule& recorded, Property level);
 
+/// The same for register operations of any number, by the search by values.
+Shortcut followValues(const check::Schedule& recorded, Property level);
+
 // timeless.cpp
 /// Small parts that do not lean on time, and may well violate a weaker level than the core that does.
 std::vector<Excerpt> timelessParts(const check::Schedule& recorded, const Excerpt& leaning);

@@ -26,7 +26,8 @@ Finding judgeRecording(const Schedule& recorded, const Demands& demands, Budget&
 
 // registers.cpp
 /// An order, if these are register operations with repeated values, and the search by values finds one for the level.
-std::optional<Finding> orderByValues(const Schedule& recorded, const Demands& demands, Budget& budget);
+/// Otherwise the transaction at which that got stuck, or noTxn.
+std::variant<Finding, TxnId> orderByValues(const Schedule& recorded, const Demands& demands, Budget& budget);
 
 // pacing.cpp
 /// Each transaction's place in the order in which a recording's transactions most likely ran.

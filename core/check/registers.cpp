@@ -20,28 +20,30 @@ Scope writersOf(const Schedule& recorded) {
 
 }  // namespace
 
-std::optional<Finding> orderByValues(const Schedule& recorded, const Demands& demands, Budget& budget) {
+std::variant<Finding, TxnId> orderByValues(const Schedule& recorded, const Demands& demands, Budget& budget) {
   const History& history = recorded.history;
   if (!hasOpenReads(history) || history.steps.size() > stepsPerOperation * history.txnCount() ||
       !demands.needsSearch() || demands.hasSnapshots())
-    return std::nullopt;
+    return noTxn;
   const Scope& scope = recorded.survivors;
   const auto question =
       polygraphOf(recorded, scope, readsIn(recorded, scope), demands, likelyRanks(recorded), Purpose::OrderOnly);
   const auto* asked = std::get_if<Polygraph>(&question);
-  if (asked == nullptr) return std::nullopt;
+  if (asked == nullptr) return noTxn;
 
   order::Statistics unused;
-  const auto search = [&](const Polygraph& polygraph, bool leaps) -> std::optional<Finding> {
-    const std::optional<order::Solution> solution = searchByValues(
-        polygraph.problem(), leaps, budget, recorded.effort.statistics ? *recorded.effort.statistics : unused);
-    return solution ? std::optional(polygraph.holdsBy(*solution)) : std::nullopt;
+  const auto search = [&](const Polygraph& polygraph, bool leaps) -> std::variant<Finding, TxnId> {
+    const auto outcome = searchByValues(polygraph.problem(), leaps, budget,
+                                        recorded.effort.statistics ? *recorded.effort.statistics : unused);
+    if (const auto* solution = std::get_if<order::Solution>(&outcome)) return polygraph.holdsBy(*solution);
+    const order::Node stuck = std::get<order::Node>(outcome);
+    return stuck < history.txnCount() ? TxnId{stuck} : noTxn;
   };
   // Many systems write in real time and read from a replica that lags. To suppose so leaves few choices.
   if (history.recording->timed && demands.sessions && !demands.realTime) {
     Polygraph supposed = *asked;
     supposed.require(realTimeOrder(recorded, writersOf(recorded), recorded.latestEnds));
-    if (std::optional<Finding> finding = search(supposed, false)) return finding;
+    if (auto outcome = search(supposed, false); std::holds_alternative<Finding>(outcome)) return outcome;
   }
   return search(*asked, !demands.realTime);
 }

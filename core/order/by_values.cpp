@@ -38,19 +38,20 @@ class ValueSearch {
         askedAt_(problem.sourceSets.size()),
         nextSource_(problem.sourceSets.size()) {}
 
-  std::optional<Solution> run(bool leaps) {
+  std::variant<Solution, Node> run(bool leaps) {
     while (true) {
       while (placeReaders() && !budget_.exhausted()) continue;
       if (placed() == problem_.nodeCount()) return prefix_.order();
-      if (placed() > record_.placed) record_ = {placed(), budget_.left(), budget_.left()};
-      if (!budget_.spend(workPerState) || record_.budget - budget_.left() > tuning.patienceByValues.at(record_.placed))
-        return std::nullopt;
+      if (placed() >= record_.length && !inSight_.empty())
+        record_ = {placed() + 1, inSight_.front(), budget_.left(), budget_.left()};
+      if (!budget_.spend(workPerState) || record_.budget - budget_.left() > tuning.patienceByValues.at(record_.length))
+        return record_.urgent;
 
       forks_.push_back({placed(), choices_.size()});
       if (isNew()) listChoices();
       if (leaps && record_.budgetAtLeap - budget_.left() > tuning.workPerLeap.at(record_.leap)) leapBack();
       while (!forks_.empty() && choices_.size() == forks_.back().firstChoice) forks_.pop_back();
-      if (forks_.empty()) return std::nullopt;
+      if (forks_.empty()) return record_.urgent;
       while (placed() > forks_.back().placed) prefix_.takeBack();
       prefix_.place(choices_.back());
       choices_.pop_back();
@@ -67,7 +68,8 @@ class ValueSearch {
   };
   /// The furthest that the search has got, and what it has done since.
   struct Record {
-    size_t placed;
+    size_t length;  ///< Of an order that would break it.
+    Node urgent;
     uint64_t budget;
     uint64_t budgetAtLeap;
     uint32_t leaps = 0;
@@ -166,7 +168,7 @@ class ValueSearch {
   void leapBack() {
     record_.leap = size_t{tuning.shortestLeap} << std::countr_zero(++record_.leaps);
     record_.budgetAtLeap = budget_.left();
-    for (; forks_.size() > 1 && forks_.back().placed + record_.leap > record_.placed; forks_.pop_back())
+    for (; forks_.size() > 1 && forks_.back().placed + record_.leap > record_.length; forks_.pop_back())
       choices_.resize(forks_.back().firstChoice);
   }
 
@@ -174,7 +176,7 @@ class ValueSearch {
   const Index& index_;
   Budget& budget_;
   Prefix prefix_;
-  Record record_{0, budget_.left(), budget_.left()};
+  Record record_{0, graph::noNode, budget_.left(), budget_.left()};
   std::vector<Fork> forks_;
   std::vector<Node> choices_;
   /// The fewest spare writers with which each state has been reached.
@@ -190,22 +192,24 @@ class ValueSearch {
 
 }  // namespace
 
-std::optional<Solution> searchByValues(const Problem& problem, bool leaps, Budget& budget, Statistics& statistics) {
+std::variant<Solution, Node> searchByValues(const Problem& problem, bool leaps, Budget& budget,
+                                            Statistics& statistics) {
   const Index index(problem);
   const graph::Digraph forced = Inference(problem, index).graph();
   const std::optional<Solution> likely = graph::topologicalOrder(forced, problem.priority);
-  if (!likely) return std::nullopt;
+  if (!likely) return graph::noNode;
   const uint64_t units = std::min(budget.left(), tuning.workByValues.at(problem.size()));
   Budget part(units);
-  std::optional<Solution> solution = ValueSearch(problem, index, forced, *likely, part).run(leaps);
+  std::variant<Solution, Node> outcome = ValueSearch(problem, index, forced, *likely, part).run(leaps);
   budget.spend(units - part.left());
   ++statistics.boundedWidth.runs;
   statistics.boundedWidth.work += units - part.left();
-  if (!solution) return std::nullopt;
-  assert(graph::isTopological(forced, *solution) && replay(problem, index, *solution).faults() == 0);
-  ++statistics.searches;
-  ++statistics.boundedWidth.decided;
-  return solution;
+  if ([[maybe_unused]] const auto* solution = std::get_if<Solution>(&outcome)) {
+    assert(graph::isTopological(forced, *solution) && replay(problem, index, *solution).faults() == 0);
+    ++statistics.searches;
+    ++statistics.boundedWidth.decided;
+  }
+  return outcome;
 }
 
 }  // namespace serialab::order
