@@ -7,11 +7,23 @@
 namespace serialab::analysis {
 namespace {
 
+/// All steps of the transactions that have a chosen one. They are mostly few, and no other step plays a part.
+std::vector<StepId> stepsConcerned(const History& whole, const IdVector<StepId, uint8_t>& isChosen) {
+  IdVector<TxnId, uint8_t> isConcerned(whole.txnCount());
+  for (auto at = isChosen.begin(); (at = std::find(at, isChosen.end(), uint8_t{1})) != isChosen.end(); ++at)
+    isConcerned[whole.steps[StepId(at - isChosen.begin())].txn] = 1;
+  std::vector<StepId> concerned;
+  for (const Step& step : whole.steps) {
+    if (isConcerned[step.txn] != 0) concerned.push_back(StepId(&step - whole.steps.data()));
+  }
+  return concerned;
+}
+
 /// Without its transaction's last write of a register, an earlier one would offer a value that nobody could see.
-void dropReplacedWrites(const History& whole, IdVector<StepId, uint8_t>& isChosen) {
+void dropReplacedWrites(const History& whole, std::span<const StepId> concerned, IdVector<StepId, uint8_t>& isChosen) {
   IdVector<ItemId, StepId> lastWrite(whole.itemCount(), noStep);
-  for (uint32_t i = whole.steps.size(); i-- > 0;) {
-    const StepId id{i};
+  for (size_t i = concerned.size(); i-- > 0;) {
+    const StepId id = concerned[i];
     const Step& step = whole.steps[id];
     if (!step.isWrite() || (!whole.recording->listPlace.empty() && whole.recording->listPlace[id] != 0)) continue;
     StepId& last = lastWrite[step.item];
@@ -76,12 +88,13 @@ struct ChosenSources {
   }
 };
 
-std::vector<ChosenSources> dropOrphanedReads(const History& whole, IdVector<StepId, uint8_t>& isChosen, bool byTime) {
+std::vector<ChosenSources> dropOrphanedReads(const History& whole, std::span<const StepId> concerned,
+                                             IdVector<StepId, uint8_t>& isChosen, bool byTime) {
   const auto isThere = [&](StepId write) { return write == noStep || isChosen[write] != 0; };
   std::optional<Times> times;
   if (byTime && check::hasOpenReads(whole)) times.emplace(whole);
   std::vector<ChosenSources> sets(whole.recording->sourceSets.size());
-  for (StepId id : whole.steps.ids()) {
+  for (StepId id : concerned) {
     if (isChosen[id] == 0 || !whole.steps[id].isRead()) continue;
     const uint32_t set = whole.sourceSetOf(id);
     if (set == none) {
@@ -100,10 +113,11 @@ std::vector<ChosenSources> dropOrphanedReads(const History& whole, IdVector<Step
   return sets;
 }
 
-void linkReads(const History& whole, const IdVector<StepId, StepId>& newStep, std::span<const ChosenSources> sets,
-               Excerpt& excerpt) {
+void linkReads(const History& whole, std::span<const ChosenSources> sets, Excerpt& excerpt) {
   Recording& recording = *excerpt.history.recording;
-  const auto moved = [&](StepId id) { return id == noStep ? noStep : newStep[id]; };
+  const auto moved = [&](StepId id) {
+    return id == noStep ? noStep : StepId(std::ranges::lower_bound(excerpt.origin, id) - excerpt.origin.begin());
+  };
   std::vector<uint32_t> newSet(sets.size(), none);
   for (StepId id : excerpt.origin.ids()) {
     const StepId origin = excerpt.origin[id];
@@ -124,12 +138,13 @@ void linkReads(const History& whole, const IdVector<StepId, StepId>& newStep, st
 }  // namespace
 
 Excerpt excerptOf(const History& whole, IdVector<StepId, uint8_t> isChosen, bool byTime) {
-  dropReplacedWrites(whole, isChosen);
-  const std::vector<ChosenSources> sets = dropOrphanedReads(whole, isChosen, byTime);
+  const std::vector<StepId> concerned = stepsConcerned(whole, isChosen);
+  dropReplacedWrites(whole, concerned, isChosen);
+  const std::vector<ChosenSources> sets = dropOrphanedReads(whole, concerned, isChosen, byTime);
   Excerpt excerpt;
   History& part = excerpt.history;
   IdVector<TxnId, TxnId> newTxn(whole.txnCount(), noTxn);
-  for (StepId id : whole.steps.ids()) {
+  for (StepId id : concerned) {
     if (isChosen[id] != 0 && !whole.steps[id].isEnd()) newTxn[whole.steps[id].txn] = {};
   }
   for (TxnId txn : whole.txns()) {
@@ -137,8 +152,7 @@ Excerpt excerptOf(const History& whole, IdVector<StepId, uint8_t> isChosen, bool
   }
 
   IdVector<ItemId, ItemId> newItem(whole.itemCount(), noItem);
-  IdVector<StepId, StepId> newStep(whole.steps.size());
-  for (StepId id : whole.steps.ids()) {
+  for (StepId id : concerned) {
     Step step = whole.steps[id];
     if (step.isEnd() ? newTxn[step.txn] == noTxn : isChosen[id] == 0) continue;
     step.txn = newTxn[step.txn];
@@ -146,11 +160,11 @@ Excerpt excerptOf(const History& whole, IdVector<StepId, uint8_t> isChosen, bool
       if (newItem[step.item] == noItem) newItem[step.item] = part.names.items.add(whole.names.items[step.item]);
       step.item = newItem[step.item];
     }
-    newStep[id] = part.steps.add(step);
+    part.steps.push_back(step);
     excerpt.origin.push_back(id);
   }
   part.recording.emplace(Recording{whole.recording->timed});
-  linkReads(whole, newStep, sets, excerpt);
+  linkReads(whole, sets, excerpt);
   if (!whole.recording->listPlace.empty()) {
     for (StepId origin : excerpt.origin) part.recording->listPlace.push_back(whole.recording->listPlace[origin]);
   }

@@ -11,6 +11,8 @@ import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { formatOf, isGzip } from 'serialab';
 import { ednText, plumeText, simulate } from '../support/histories.mjs';
+import { seeded } from '../support/random.mjs';
+import { registerRun } from '../support/registers.mjs';
 import { writeJepsenRun } from './support/jepsen.mjs';
 import { accepted, against, cpuTime, ms, printRow } from './support/measure.mjs';
 import { checkCommand, leastTimed, peakMegabytes, quoted, timed } from './support/processes.mjs';
@@ -18,6 +20,8 @@ import { checkCommand, leastTimed, peakMegabytes, quoted, timed } from './suppor
 const verdicts = { 0: 'holds', 1: 'violated', 3: 'unknown' };
 const times = (ratio) => `× ${ratio.toFixed(1)}`;
 const atLeast = (figure, least) => `target ${least}: ${figure >= least ? 'met' : 'MISSED'}`;
+
+const isUndecided = (stdout) => /^ {2}\S.* {2}unknown/m.test(stdout);
 
 function ours(file, level) {
   const { status, time } = leastTimed(checkCommand(file, '--only', level, '--require', level));
@@ -33,7 +37,7 @@ function jepsenRuns(scratch, txns) {
     const { status, stdout, time } = leastTimed(checkCommand(file));
     if (status !== 0 || !/^ {2}snapshot-isolation +(yes|unknown)/m.test(stdout)) throw new Error(`${name}: ${stdout}`);
     const words = leastTimed(`wc -w ${quoted(file)}`).time;
-    const remark = /^ {2}\S+ +unknown/m.test(stdout) ? 'UNKNOWN' : target ? against(time / words, target) : '';
+    const remark = isUndecided(stdout) ? 'UNKNOWN' : target ? against(time / words, target) : '';
     printRow(`${name}, ${shape.txns.toLocaleString('en')}`, ms(time), ms(words), times(time / words), remark);
     return time;
   }
@@ -55,6 +59,23 @@ function jepsenRuns(scratch, txns) {
     measure('The same without sessions', { ...few, sessions: false }),
   ];
   printRow('  beside the one with sessions', ms(wide), ms(narrow), times(wide / narrow));
+  console.log();
+}
+
+/** The command with no options again, on reads, writes and compare-and-sets of one register. */
+function registerRuns(scratch, count) {
+  const file = join(scratch, 'register.edn');
+  printRow(`One register, ${count.toLocaleString('en')} operations`, 'Serialab', 'wc -w', 'ratio');
+  for (const [name, shape] of [
+    ['Linearizable', {}],
+    ['Reads lag', { lag: 20 }],
+    ['Reads go back in time', { lag: count, forgets: true }],
+  ]) {
+    writeFileSync(file, registerRun(seeded(1), { count, clients: 10, values: 5, ...shape }));
+    const { stdout, time } = leastTimed(checkCommand(file));
+    const words = leastTimed(`wc -w ${quoted(file)}`).time;
+    printRow(name, ms(time), ms(words), times(time / words), isUndecided(stdout) ? 'UNKNOWN' : '');
+  }
   console.log();
 }
 
@@ -170,6 +191,7 @@ export default function ({ lab, args }) {
   try {
     if (Number(values.txns) > 0) {
       jepsenRuns(scratch, Number(values.txns));
+      registerRuns(scratch, Math.round(0.1 * Number(values.txns)));
       generated(lab, scratch);
     }
     if (values.logs) registerLogs(lab, values);

@@ -65,3 +65,42 @@ export function registerText(ops, format, isKeyed) {
   }[format];
   return `${events.map(line).join('\n')}\n`;
 }
+
+/**
+ * A long run on one register, as EDN. Writes and compare-and-sets take effect while they run, and one in 300 times out.
+ * A read is up to `lag` versions old, but no older than what its client has seen, unless that `forgets`.
+ */
+export function registerRun(random, { count, clients, values, lag = 0, forgets = false }) {
+  const versions = [null];
+  const sessions = Array.from({ length: clients }, (_, process) => ({ process, seen: 0 }));
+  const ops = [];
+  function takeEffect(op, session) {
+    const newest = versions.length - 1;
+    op.type = op.f === 'cas' && versions[newest] !== op.old ? 'fail' : 'ok';
+    if (op.f === 'read') {
+      session.seen = Math.max(forgets ? 0 : session.seen, newest - random(lag + 1));
+      op.value = versions[session.seen];
+    } else if (op.type === 'ok') {
+      session.seen = versions.push(op.value) - 1;
+      if (random(300) === 0) op.type = 'info';
+    }
+  }
+  for (let now = 0, running = 0; ops.length < count || running > 0; now++) {
+    const session = sessions[random(clients)];
+    const { op, process } = session;
+    if (op?.type) {
+      op.end = now;
+      if (op.type === 'info') session.process += clients;
+      session.op = undefined;
+      running--;
+    } else if (op) {
+      takeEffect(op, session);
+    } else if (ops.length < count) {
+      const f = ['read', 'write', 'cas'][random(3)];
+      session.op = { f, old: random(values), value: random(values), process, start: now };
+      ops.push(session.op);
+      running++;
+    }
+  }
+  return registerText(ops, 'jepsen-edn', false);
+}
