@@ -12,6 +12,7 @@ set(CMAKE_EXECUTABLE_SUFFIX .mjs)
 
 function(fast_module name)
   add_executable(${name} strings.cpp ${ARGN})
+  target_compile_options(${name} PRIVATE -O2)
   target_link_libraries(${name} PRIVATE glue)
   target_link_options(${name} PRIVATE
     -O3 -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB

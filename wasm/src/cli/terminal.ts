@@ -80,7 +80,7 @@ export function table(rows: string[][]): string[] {
   });
 }
 
-export const printError = (text: string) => console.error(plain(text));
+export const printError = (text: string) => void process.stderr.write(`${plain(text)}\n`);
 
 function byteAt(input: Pieces, utf16Offset: number): number {
   let [at, units] = [0, 0];
