@@ -1,6 +1,7 @@
 #include "explore/exercises.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <numeric>
 #include <set>
@@ -36,11 +37,9 @@ constexpr uint32_t drawsToVary = 3000;
 using Pattern = std::vector<bool>;
 
 struct Find {
-  Exercise exercise;
-  Pattern pattern;
   PlainSchedule steps;
-  Fingerprints prints;  ///< Made last, since most finds are dropped for less.
-  bool isDull = false;
+  Pattern pattern;
+  std::vector<ExerciseAnswer> answers;
 };
 
 /// Whether the transactions take their reads and writes one after another, with at most one interruption.
@@ -102,38 +101,68 @@ class ExerciseSearch {
 
   bool neverVaries(size_t question) {
     for (uint32_t draws = 0;
-         draws < drawsToVary && met_[question].size() == 1 && fitting_ < schedulesToVary && goesOn(); ++draws)
-      attempt(schedules_.drawSize());
+         draws < drawsToVary && met_[question].size() == 1 && fitting_ < schedulesToVary && goesOn(); ++draws) {
+      Examiner examiner(drawn_);
+      draw(schedules_.drawSize(), examiner);
+    }
     return met_[question].size() == 1 && fitting_ >= fewestToVary;
   }
 
-  /// A schedule of that size, if it meets the demands and has an answer to each question.
-  std::optional<Find> attempt(ExerciseSize size) {
-    PlainSchedule schedule = schedules_.draw(size);
-    work_.spend(4 + schedule.size());
-    if (schedule.empty()) return std::nullopt;
-    Find find{{plainProgram(schedule)}};
+  /// Draws the schedule that the examiner is for. False if it is no good or fails a demand.
+  ///
+  /// On a large sheet most draws are dropped whatever their answers, so those are worked out only when they are needed.
+  /// The work is counted here as if they all were, up to the first that is missing.
+  bool draw(ExerciseSize size, Examiner& examiner) {
+    schedules_.draw(size, drawn_);
+    work_.spend(4 + drawn_.size());
+    if (drawn_.empty()) return false;
     ++result_.tried;
     ExerciseSize& largest = result_.largest;
-    largest = {std::max(largest.txns, size.txns),
-               std::max<uint32_t>(largest.items, find.exercise.schedule.names.items.size()),
+    largest = {std::max(largest.txns, size.txns), std::max<uint32_t>(largest.items, std::popcount(itemsIn(drawn_))),
                std::max(largest.steps, size.steps)};
-    Examiner examiner(find.exercise.schedule, work_);
     for (const auto& [about, wanted] : required_.demands) {
-      if (examiner.answer(about) != ExerciseAnswer{wanted}) return std::nullopt;
+      work_.spend(about.cost(drawn_.size()));
+      if (examiner.answer(about) != ExerciseAnswer{wanted}) return false;
     }
+    for (const ExerciseQuestion& question : questions_) {
+      work_.spend(question.cost(drawn_.size()));
+      if (&question != &questions_.back() && !question.isAlwaysAnswered() && !examiner.answer(question)) return false;
+    }
+    watchVariety(examiner);
+    return true;
+  }
+
+  /// Keeps what `neverVaries` goes by, for as long as that may be asked.
+  void watchVariety(Examiner& examiner) {
+    const auto hasVaried = [](const std::set<ExerciseAnswer>& met) { return met.size() > 1; };
+    if (takenCount_ >= enoughToVary || std::ranges::all_of(met_, hasVaried) || !fits(examiner, nullptr)) return;
+    ++fitting_;
+    for (size_t at = 0; at < questions_.size(); ++at) {
+      if (!hasVaried(met_[at])) met_[at].insert(*examiner.answer(questions_[at]));
+    }
+  }
+
+  /// Whether what was drawn has an answer to each question, and the pattern if there is one.
+  bool fits(Examiner& examiner, const Pattern* pattern) const {
+    for (size_t place = 0; const ExerciseQuestion& question : questions_) {
+      const bool isDealt = pattern != nullptr && question.isYesOrNo();
+      if (!isDealt && question.isAlwaysAnswered()) continue;
+      const std::optional<ExerciseAnswer> answer = examiner.answer(question);
+      if (!answer || (isDealt && answer->yes != (*pattern)[place++])) return false;
+    }
+    return true;
+  }
+
+  /// What was drawn, if it has an answer to each question.
+  std::optional<Find> answered(Examiner& examiner) const {
+    Find find;
     for (const ExerciseQuestion& question : questions_) {
       std::optional<ExerciseAnswer> answer = examiner.answer(question);
       if (!answer) return std::nullopt;
       if (question.isYesOrNo()) find.pattern.push_back(answer->yes);
-      find.exercise.answers.push_back(std::move(*answer));
+      find.answers.push_back(std::move(*answer));
     }
-    ++fitting_;
-    for (size_t at = 0; at < questions_.size(); ++at) {
-      if (met_[at].size() < 2) met_[at].insert(find.exercise.answers[at]);
-    }
-    find.isDull = isNearlySerial(schedule, size.txns);
-    find.steps = std::move(schedule);
+    find.steps = drawn_;
     return find;
   }
 
@@ -153,7 +182,8 @@ class ExerciseSearch {
       const bool isLate = inVain > drawsForAnAnswer || work_.spent() > order_.patience / 2;
       if (hasAll || (varying == asked && inVain >= drawsForACombination) || (isLate && !patterns.empty())) break;
       if (inVain % drawsPerWidth == 0 && varying < asked) schedules_.widen();
-      const std::optional<Find> find = attempt(schedules_.drawSize());
+      Examiner examiner(drawn_);
+      const std::optional<Find> find = draw(schedules_.drawSize(), examiner) ? answered(examiner) : std::nullopt;
       if (!find || std::ranges::count(patterns, find->pattern) > 0) continue;
       patterns.push_back(find->pattern);
       while (varying < asked && varies(varying)) ++varying;
@@ -179,7 +209,7 @@ class ExerciseSearch {
   }
 
   bool isGuessable(const Find& find, size_t question) const {
-    return questions_[question].isOfVersions() && find.exercise.answers[question].yes;
+    return questions_[question].isOfVersions() && find.answers[question].yes;
   }
 
   /// By how many exercises the answers of this one are more common than they should be.
@@ -188,7 +218,7 @@ class ExerciseSearch {
     for (size_t at = 0; at < questions_.size(); ++at) {
       // To name the last write should be right for about one read in three.
       if (isGuessable(find, at) && 3 * guessable_[at] >= takenCount_) sum += takenCount_ / 4 + 1;
-      const auto tally = tallies_[at].find(find.exercise.answers[at]);
+      const auto tally = tallies_[at].find(find.answers[at]);
       if (questions_[at].isYesOrNo() || tally == tallies_[at].end()) continue;
       sum += tally->second - std::min(tally->second, takenCount_ / 4 + 1);
     }
@@ -203,12 +233,11 @@ class ExerciseSearch {
     for (uint32_t draws = 0, last = pattern ? drawsForAnAnswer : none; draws < last && goesOn(); ++draws) {
       if (draws % drawsPerWidth == drawsPerWidth - 1 && !best) schedules_.widen();
       if (draws % drawsPerSize == 0) size = schedules_.drawSize();
-      std::optional<Find> find = attempt(size);
-      if (!find || (pattern && find->pattern != *pattern) || (find->isDull && draws < drawsForInterest)) continue;
-      if (best && staleness(*find) >= staleness(*best)) continue;
-      find->prints = fingerprintsOf(find->steps);
-      if (taken_.hasOneLike(find->prints)) {
-        if (best || ++repeats % repeatsPerWidth != 0) continue;
+      Examiner examiner(drawn_);
+      if (!draw(size, examiner) || (draws < drawsForInterest && isNearlySerial(drawn_, size.txns))) continue;
+      if ((best && taken_.hasOneLike(drawn_)) || (!best && !fits(examiner, pattern))) continue;
+      if (!best && taken_.hasOneLike(drawn_)) {
+        if (++repeats % repeatsPerWidth != 0) continue;
         if (repeats > 3 * repeatsPerWidth && !schedules_.widen() && repeats > repeatsUntilDry) {
           result_.ranDry = pattern == nullptr;
           break;
@@ -216,6 +245,8 @@ class ExerciseSearch {
         size = schedules_.drawSize();
         continue;
       }
+      std::optional<Find> find = answered(examiner);
+      if (!find || (pattern && find->pattern != *pattern) || (best && staleness(*find) >= staleness(*best))) continue;
       if (!best) last = draws + drawsForVariety;
       best = std::move(find);
       if (staleness(*best) == 0) break;
@@ -224,12 +255,12 @@ class ExerciseSearch {
   }
 
   void take(const Find& find) {
-    taken_.add(find.prints);
+    taken_.add(find.steps);
     schedules_.narrowAfter(find.steps);
     ++takenCount_;
     spentAtLastFind_ = work_.spent();
     for (size_t at = 0; at < questions_.size(); ++at) {
-      ++tallies_[at][find.exercise.answers[at]];
+      ++tallies_[at][find.answers[at]];
       guessable_[at] += isGuessable(find, at) ? 1 : 0;
     }
   }
@@ -237,7 +268,7 @@ class ExerciseSearch {
   /// Each variant keeps the patterns that it was dealt. Later finds are larger, so those are first spread over all.
   void handOut(std::vector<Find> finds, uint32_t count) {
     std::map<Pattern, std::vector<Exercise>> piles;
-    for (Find& find : finds) piles[find.pattern].push_back(std::move(find.exercise));
+    for (Find& find : finds) piles[find.pattern].push_back({plainProgram(find.steps), std::move(find.answers)});
     for (auto& [pattern, pile] : piles) random_.shuffle(pile);
     const size_t kept = finds.size() < count ? finds.size() : finds.size() / count * count;
     for (size_t at = 0; at < kept; ++at) {
@@ -257,6 +288,7 @@ class ExerciseSearch {
   Random random_;
   RandomSchedules schedules_;
   std::vector<ExerciseQuestion> questions_;
+  PlainSchedule drawn_;
   Taken taken_;
   uint32_t takenCount_ = 0;
   uint32_t fitting_ = 0;  ///< How many schedules have met the demands, taken or not.

@@ -46,19 +46,29 @@ uint64_t fingerprintWithout(std::span<const PlainStep> accesses, size_t leftOut)
   return std::accumulate(colours.begin(), colours.end(), uint64_t{0});
 }
 
-}  // namespace
-
-Fingerprints fingerprintsOf(std::span<const PlainStep> schedule) {
-  PlainSchedule accesses(schedule.begin(), schedule.end());
-  std::erase_if(accesses, [](const PlainStep& step) { return step.kind >= StatementKind::Commit; });
-  Fingerprints prints;
-  for (size_t leftOut = 0; leftOut <= accesses.size(); ++leftOut)
-    prints.push_back(fingerprintWithout(accesses, leftOut));
-  return prints;
+/// Whether any of a schedule's fingerprints passes. Two schedules that are alike have one in common.
+template <class Test>
+bool anyFingerprint(std::span<const PlainStep> schedule, Test passes) {
+  std::array<PlainStep, largestExercise.steps> accesses;
+  const auto isAccess = [](const PlainStep& step) { return step.kind < StatementKind::Commit; };
+  const size_t count = std::ranges::copy_if(schedule, accesses.begin(), isAccess).out - accesses.begin();
+  for (size_t leftOut = 0; leftOut <= count; ++leftOut) {
+    if (passes(fingerprintWithout(std::span(accesses).first(count), leftOut))) return true;
+  }
+  return false;
 }
 
-bool Taken::hasOneLike(const Fingerprints& prints) const {
-  return std::ranges::any_of(prints, [&](uint64_t print) { return prints_.contains(print); });
+}  // namespace
+
+bool Taken::hasOneLike(std::span<const PlainStep> schedule) const {
+  return anyFingerprint(schedule, [&](uint64_t print) { return prints_.contains(print); });
+}
+
+void Taken::add(std::span<const PlainStep> schedule) {
+  anyFingerprint(schedule, [&](uint64_t print) {
+    prints_.insert(print);
+    return false;
+  });
 }
 
 }  // namespace serialab::explore

@@ -11,16 +11,11 @@
 
 namespace serialab::explore {
 
-/// Equal for two schedules that are alike in one or more of their entries.
-using Fingerprints = std::vector<uint64_t>;
-
-Fingerprints fingerprintsOf(std::span<const PlainStep> schedule);
-
 /// Remembers schedules. It never misses a likeness; being hashes, the fingerprints might see one that is not there.
 class Taken {
  public:
-  bool hasOneLike(const Fingerprints& prints) const;
-  void add(const Fingerprints& prints) { prints_.insert(prints.begin(), prints.end()); }
+  bool hasOneLike(std::span<const PlainStep> schedule) const;
+  void add(std::span<const PlainStep> schedule);
 
  private:
   ankerl::unordered_dense::set<uint64_t> prints_;

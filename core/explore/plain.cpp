@@ -3,6 +3,9 @@
 namespace serialab::explore {
 namespace {
 
+/// Room for so many statements spares most transactions their moves.
+constexpr size_t usualLength = 5;
+
 std::string itemName(uint32_t index) {
   constexpr std::string_view letters = "xyzuvpqs";
   return index < letters.size() ? std::string(1, letters[index]) : "k" + std::to_string(index);
@@ -20,11 +23,13 @@ Program plainProgram(std::span<const PlainStep> schedule) {
   Names& names = program.names;
   std::vector<uint32_t> txns;
   std::vector<uint32_t> items;
+  program.arrivals.reserve(schedule.size());
   for (const PlainStep& step : schedule) {
     uint32_t& txn = entryOf(txns, step.txn);
     if (txn == none) {
       txn = indexOf(program.transactions.add({}));
       names.txnNumbers.add(txn + 1);
+      program.transactions[TxnId{txn}].reserve(usualLength);
     }
     Statement statement{step.kind};
     if (!statement.endsTransaction()) {

@@ -31,7 +31,10 @@ TxnId lastWriterBefore(const sim::Plan& plan, sim::OpId read) {
 
 /// MySQL goes by weights, so it may abort a transaction that was already waiting, or let a later waiter go first.
 /// And a sheet says that a retry goes on until the commit, but SnapChain may give up.
+bool mayNeedUnstatedRule(const protocol::Setup& setup) { return setup.retry || setup.type->id == "mysql"; }
+
 bool needsUnstatedRule(const protocol::Run& run) {
+  if (!mayNeedUnstatedRule(run.setup)) return false;
   const auto isGivenUp = [](const Aborts::Final& abort) { return abort.rule->id != "requested"; };
   if (run.setup.retry && std::ranges::any_of(Aborts(run.sim).final, isGivenUp)) return true;
   if (run.setup.type->id != "mysql") return false;
@@ -83,9 +86,27 @@ bool ExerciseQuestion::operator==(const ExerciseQuestion& other) const {
   return kind == other.kind && property == other.property && anomaly == other.anomaly && words(*this) == words(other);
 }
 
+bool ExerciseQuestion::isAlwaysAnswered() const {
+  if (setup) return !isOfVersions() && !mayNeedUnstatedRule(*setup);
+  return (kind != Kind::Property && kind != Kind::Order) || property == Property::Csr;
+}
+
+const Program& Examiner::program() {
+  if (!program_) program_ = plainProgram(schedule_);
+  return *program_;
+}
+
 check::Checker& Examiner::checker() {
-  if (!checker_) checker_.emplace(history_.emplace(asWritten(program_).history), program_.conventions);
+  if (!checker_) checker_.emplace(history_.emplace(asWritten(program()).history), program().conventions);
   return *checker_;
+}
+
+const protocol::Run& Examiner::runUnder(const protocol::Setup& setup) {
+  for (const protocol::Run& run : runs_) {
+    if (run.setup.type == setup.type && run.setup.choices == setup.choices && run.setup.retry == setup.retry)
+      return run;
+  }
+  return runs_.emplace_front(program(), setup, 0);
 }
 
 ExerciseAnswer Examiner::answerOfGraph(Asked kind) {
@@ -96,7 +117,7 @@ ExerciseAnswer Examiner::answerOfGraph(Asked kind) {
   if (kind == Asked::Edges) return answer;
 
   // Warshall's closure, with a bit for each of the few transactions.
-  IdVector<TxnId, uint32_t> reached(program_.transactions.size());
+  IdVector<TxnId, uint32_t> reached(program().transactions.size());
   const auto bit = [](TxnId txn) { return 1U << indexOf(txn); };
   for (const auto [before, after] : std::exchange(answer.pairs, {})) reached[before] |= bit(after);
   for (TxnId through : reached.ids()) {
@@ -109,12 +130,10 @@ ExerciseAnswer Examiner::answerOfGraph(Asked kind) {
 }
 
 std::optional<ExerciseAnswer> Examiner::answer(const ExerciseQuestion& question) {
-  work_.spend(program_.arrivals.size() * (question.kind == Asked::Anomaly ? 3 : 1));
-  if (question.setup) return answerOfRun(question.kind, protocol::Run(program_, *question.setup, 0));
+  if (question.setup) return answerOfRun(question.kind, runUnder(*question.setup));
   switch (question.kind) {
     case Asked::Abort:
-      return ExerciseAnswer{std::ranges::any_of(
-          program_.arrivals, [&](StatementRef ref) { return program_[ref].kind == StatementKind::Abort; })};
+      return ExerciseAnswer{std::ranges::count(schedule_, StatementKind::Abort, &PlainStep::kind) > 0};
     case Asked::Anomaly:
       return ExerciseAnswer{
           std::ranges::count(check::findAnomalies(checker()).found, question.anomaly, &check::Anomaly::kind) > 0};

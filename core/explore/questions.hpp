@@ -3,7 +3,10 @@
 // What an exercise can ask about a schedule, and the answers, as ids.
 //
 //     r1(x) r2(x) w1(x) w2(x) c1 c2      Property csr: no      Cycle: T1, T2      WhoAborts under 2pl: T2
+#include <forward_list>
+
 #include "check/anomalies.hpp"
+#include "explore/small_programs.hpp"
 #include "explore/work.hpp"
 #include "protocol/run.hpp"
 
@@ -36,6 +39,10 @@ struct ExerciseQuestion {
 
   bool isYesOrNo() const { return kind <= Kind::Deadlocks; }
   bool isOfVersions() const { return kind == Kind::Version || kind == Kind::EachVersion; }
+  /// Whether it is known beforehand that every schedule has an answer to it.
+  bool isAlwaysAnswered() const;
+  /// The work that it counts as, for a schedule of so many steps.
+  uint64_t cost(size_t steps) const { return steps * (kind == Kind::Anomaly ? 3 : 1); }
   bool operator==(const ExerciseQuestion& other) const;
 };
 
@@ -46,20 +53,23 @@ struct ExerciseAnswer {
   auto operator<=>(const ExerciseAnswer&) const = default;
 };
 
-/// Answers questions about one schedule of plain steps, which must outlive it.
+/// Answers questions about one schedule, which must outlive it. They share its checks and its runs.
 class Examiner {
  public:
-  Examiner(const Program& program, Work& work) : program_(program), work_(work) {}
+  explicit Examiner(const PlainSchedule& schedule) : schedule_(schedule) {}
 
   /// Nothing if the verdict is unknown, there is no read to ask about, or the run turns on a rule that no sheet states.
   std::optional<ExerciseAnswer> answer(const ExerciseQuestion& question);
 
  private:
+  const Program& program();
   check::Checker& checker();
+  const protocol::Run& runUnder(const protocol::Setup& setup);
   ExerciseAnswer answerOfGraph(ExerciseQuestion::Kind kind);
 
-  const Program& program_;
-  Work& work_;
+  const PlainSchedule& schedule_;
+  std::optional<Program> program_;
+  std::forward_list<protocol::Run> runs_;
   std::optional<History> history_;
   std::optional<check::Checker> checker_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace serialab::explore {
 namespace {
@@ -10,25 +11,19 @@ constexpr uint32_t widthOfLargest = 6;
 constexpr uint32_t widthWithRepeats = 8;
 constexpr uint32_t widthWithAborts = 10;
 
-bool conflict(const PlainStep& a, const PlainStep& b) {
-  const auto accesses = [](const PlainStep& step) { return step.kind < StatementKind::Commit; };
-  return a.txn != b.txn && accesses(a) && accesses(b) && a.item == b.item &&
-         (a.kind == StatementKind::Write || b.kind == StatementKind::Write);
-}
-
 /// A transaction that is in no conflict teaches nothing.
 bool involvesAll(const PlainSchedule& schedule, uint32_t txns) {
-  std::vector<bool> involved(txns, txns == 1);
-  for (const PlainStep& step : schedule) {
-    for (const PlainStep& other : schedule) involved[step.txn] = involved[step.txn] || conflict(step, other);
+  // Sets of transactions, as bits.
+  std::array<uint32_t, largestExercise.items> users{};
+  std::array<bool, largestExercise.items> isWritten{};
+  for (const auto [txn, kind, item] : schedule) {
+    if (kind < StatementKind::Commit) users[item] |= 1U << txn;
+    if (kind == StatementKind::Write) isWritten[item] = true;
   }
-  return std::ranges::count(involved, false) == 0;
-}
-
-bool usesAll(const PlainSchedule& schedule, uint32_t items) {
-  uint32_t used = 0;
-  for (const PlainStep& step : schedule) used |= step.kind < StatementKind::Commit ? 1U << step.item : 0;
-  return used + 1 == 1U << items;
+  uint32_t involved = txns == 1 ? 1 : 0;
+  for (size_t item = 0; item < users.size(); ++item)
+    involved |= isWritten[item] && std::popcount(users[item]) > 1 ? users[item] : 0;
+  return involved + 1 == 1U << txns;
 }
 
 /// Action 2i reads item i, and action 2i + 1 writes it. These are the actions that would repeat one, as bits.
@@ -43,6 +38,12 @@ bool concernsRepeats(const ExerciseQuestion& about) {
 }
 
 }  // namespace
+
+uint32_t itemsIn(const PlainSchedule& schedule) {
+  uint32_t used = 0;
+  for (const PlainStep& step : schedule) used |= step.kind < StatementKind::Commit ? 1U << step.item : 0;
+  return used;
+}
 
 RandomSchedules::RandomSchedules(const Requirements& required, Random& random)
     : asked_(required.size), random_(random), repeatsFrom_(widthWithRepeats), abortsFrom_(widthWithAborts) {
@@ -85,31 +86,33 @@ ExerciseSize RandomSchedules::drawSize() {
   return size;
 }
 
-PlainSchedule RandomSchedules::draw(ExerciseSize size) {
+void RandomSchedules::draw(ExerciseSize size, PlainSchedule& schedule) {
   const auto [txns, items, steps] = size;
-  if (steps < txns) return {};
-  std::vector<uint32_t> lengths(txns, 1);
+  schedule.clear();
+  if (steps < txns) return;
+  std::array<uint32_t, largestExercise.txns> lengths;
+  lengths.fill(1);
   for (uint32_t extra = txns; extra < steps; ++extra) ++lengths[random_.below(txns)];
   const uint32_t aborting = width_ >= abortsFrom_ ? random_.below(2 * txns) : none;
-  PlainSchedule serial;
+  serial_.clear();
   for (uint32_t txn = 0; txn < txns; ++txn) {
-    if (!drawAccesses(txn, lengths[txn], items, serial)) return {};
-    serial.push_back({txn, txn == aborting ? StatementKind::Abort : StatementKind::Commit});
+    if (!drawAccesses(txn, lengths[txn], items)) return;
+    serial_.push_back({txn, txn == aborting ? StatementKind::Abort : StatementKind::Commit});
   }
-  const bool isGood = involvesAll(serial, txns) && (asked_.items == 0 || usesAll(serial, items));
-  return isGood ? interleaved(serial, lengths) : PlainSchedule{};
+  if (involvesAll(serial_, txns) && (asked_.items == 0 || itemsIn(serial_) + 1 == 1U << items))
+    interleave(std::span(lengths).first(txns), schedule);
 }
 
 /// As in most textbooks, a transaction reads an item at most once and then writes it at most once; false if it runs
 /// out of such steps. Where repeats are allowed, a step only differs from the one before it.
-bool RandomSchedules::drawAccesses(uint32_t txn, uint32_t length, uint32_t items, PlainSchedule& serial) {
+bool RandomSchedules::drawAccesses(uint32_t txn, uint32_t length, uint32_t items) {
   const uint32_t all = (1U << 2 * items) - 1;
   uint32_t open = all;
   for (uint32_t step = 0; step < length; ++step) {
     if (open == 0) return false;
     uint32_t action = random_.below(2 * items);
     while ((open & 1U << action) == 0) action = random_.below(2 * items);
-    serial.push_back({txn, action % 2 == 0 ? StatementKind::Read : StatementKind::Write, action / 2});
+    serial_.push_back({txn, action % 2 == 0 ? StatementKind::Read : StatementKind::Write, action / 2});
     open &= ~spentBy(action);
     if (width_ >= repeatsFrom_) open = all & ~(1U << action);
   }
@@ -117,20 +120,17 @@ bool RandomSchedules::drawAccesses(uint32_t txn, uint32_t length, uint32_t items
 }
 
 /// Some classes need long turns and others short ones, so each draw has its own readiness to change.
-PlainSchedule RandomSchedules::interleaved(const PlainSchedule& serial, const std::vector<uint32_t>& lengths) {
-  std::vector<std::span<const PlainStep>> rest;
+void RandomSchedules::interleave(std::span<const uint32_t> lengths, PlainSchedule& schedule) {
   for (size_t first = 0; uint32_t length : lengths) {
-    rest.push_back(std::span(serial).subspan(std::exchange(first, first + length + 1), length + 1));
+    rest_.push_back(std::span(serial_).subspan(std::exchange(first, first + length + 1), length + 1));
   }
   const uint32_t stays = random_.below(8);
-  PlainSchedule schedule;
-  for (size_t at = rest.size(); !rest.empty();) {
-    if (at >= rest.size() || random_.below(8) >= stays) at = random_.below(rest.size());
-    schedule.push_back(rest[at].front());
-    rest[at] = rest[at].subspan(1);
-    if (rest[at].empty()) rest.erase(rest.begin() + static_cast<ptrdiff_t>(std::exchange(at, rest.size())));
+  for (size_t at = rest_.size(); !rest_.empty();) {
+    if (at >= rest_.size() || random_.below(8) >= stays) at = random_.below(rest_.size());
+    schedule.push_back(rest_[at].front());
+    rest_[at] = rest_[at].subspan(1);
+    if (rest_[at].empty()) rest_.erase(rest_.begin() + static_cast<ptrdiff_t>(std::exchange(at, rest_.size())));
   }
-  return schedule;
 }
 
 }  // namespace serialab::explore

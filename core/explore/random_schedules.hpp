@@ -6,6 +6,9 @@
 
 namespace serialab::explore {
 
+/// The items that it reads or writes, as bits.
+uint32_t itemsIn(const PlainSchedule& schedule);
+
 /// Draws schedules in which every transaction has a conflict. They are small, until it is told to widen its range.
 class RandomSchedules {
  public:
@@ -13,8 +16,9 @@ class RandomSchedules {
 
   /// Sizes within the present range, with those that were asked for.
   ExerciseSize drawSize();
-  /// Empty if the draw is no good. It has at most so many items, unless their number was asked for.
-  PlainSchedule draw(ExerciseSize size);
+  /// The schedule is left empty if the draw is no good. It has at most so many items, unless their number was asked
+  /// for.
+  void draw(ExerciseSize size, PlainSchedule& schedule);
 
   /// Allows larger schedules from now on, and at last repeats and aborts. False if it already allows all.
   bool widen();
@@ -24,8 +28,8 @@ class RandomSchedules {
   void narrowAfter(const PlainSchedule& found);
 
  private:
-  bool drawAccesses(uint32_t txn, uint32_t length, uint32_t items, PlainSchedule& serial);
-  PlainSchedule interleaved(const PlainSchedule& serial, const std::vector<uint32_t>& lengths);
+  bool drawAccesses(uint32_t txn, uint32_t length, uint32_t items);
+  void interleave(std::span<const uint32_t> lengths, PlainSchedule& schedule);
 
   ExerciseSize asked_;
   Random& random_;
@@ -34,6 +38,9 @@ class RandomSchedules {
   /// The widths from which a transaction may repeat an access, and abort.
   uint32_t repeatsFrom_;
   uint32_t abortsFrom_;
+  // Scratch space: the transactions one after another, and what is left of each to interleave.
+  PlainSchedule serial_;
+  std::vector<std::span<const PlainStep>> rest_;
 };
 
 }  // namespace serialab::explore
