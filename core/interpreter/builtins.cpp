@@ -107,8 +107,10 @@ void Evaluator::pushBuiltin(const Node& node) {
   Members& stack = shared_.stack;
   if (which == Builtin::Versions) {
     for (UseId version : versions_.chain(ItemId(owner))) stack.push_back(indexOf(version));
-  } else if (which >= Builtin::ActiveTxns) {
-    for (TxnId txn : which == Builtin::ActiveTxns ? state_.active : sim_.commits()) stack.push_back(indexOf(txn));
+  } else if (which == Builtin::ActiveTxns) {
+    for (TxnId txn : state_.active[Line::Active]) stack.push_back(indexOf(txn));
+  } else if (which == Builtin::CommittedTxns) {
+    for (TxnId txn : sim_.commits()) stack.push_back(indexOf(txn));
   } else if (owner != shared_.init()) {
     const size_t first = stack.size();
     pushSteps(which, TxnId(owner));

@@ -47,7 +47,7 @@ bool Interpreter::describe(const Simulation& sim, StateKey& key) const {
     lastTimestamp = std::max(lastTimestamp, sim[txn].timestamp);
   }
   if (needs[Builtin::Timestamp].whileLive >= least) key.add(lastTimestamp);
-  if (needs[Builtin::ActiveTxns].whileLive >= least) key.addList(state_.active);
+  if (needs[Builtin::ActiveTxns].whileLive >= least) key.addList(state_.active[Line::Active]);
   if (needs[Builtin::CommittedTxns].whileLive >= least) key.addList(sim.commits());
   for (FieldId id : definition().fields.ids()) {
     const Field& field = definition().fields[id];
@@ -56,8 +56,7 @@ bool Interpreter::describe(const Simulation& sim, StateKey& key) const {
     for (int64_t owner = first; owner < shared().countOf(field.owner); ++owner) describeField(key, id, owner);
   }
   key.addList(polled_);
-  for (const auto [waiter, holder] : awaited_) key.add(waiter, holder);
-  key.add(noTxn);
+  awaited_.describe(key);
   if (!key.covers.order) return true;
   for (const auto [before, after] : livePairs(sim)) key.add(before, after);
   key.add(noTxn);

@@ -11,8 +11,10 @@ constexpr uint32_t spareAttempts = 100;
 
 Interpreter::Interpreter(const Prepared& prepared, const Plan& plan)
     : Versioned(plan),
-      state_{Store(std::make_shared<Shared>(prepared, plan)), IdVector<AccessId, UseId>(plan.accesses.size(), noUse)},
-      frames_(prepared.waits ? plan.txns.size() : 0) {
+      state_{Store(std::make_shared<Shared>(prepared, plan)), IdVector<AccessId, UseId>(plan.accesses.size(), noUse),
+             Lists<Line, TxnId>(1, plan.txns.size())},
+      frames_(prepared.waits ? plan.txns.size() : 0),
+      awaited_(definition().has(Action::WaitFor) ? plan.txns.size() : 0) {
   if (!definition().buffersWrites) dependencies_.emplace(plan);
   if (!plan.timestamps.empty() && plan.timestamps.front() < 0)
     throw InputError{"Under a protocol of your own no timestamp may be below 0, which is that of the initial state."};
@@ -47,7 +49,7 @@ void Interpreter::begin(Simulation& sim, TxnId txn) {
     for (UseId use : planned.uses) resetFields(Kind::Version, indexOf(use));
     for (AccessId access : planned.accesses) state_.chosen[access] = noUse;
   }
-  state_.active.push_back(txn);
+  state_.active.pushBack(Line::Active, txn);
   handle(sim, txn, Event::Begin);
   wakeThoseReady(sim);
 }
@@ -111,8 +113,7 @@ Decision Interpreter::validate(Simulation& sim, TxnId txn) {
 void Interpreter::end(Simulation& sim, TxnId txn) {
   const bool hasCommitted = sim[txn].status == Status::Committed;
   if (txn == state_.committing) state_.committing = noTxn;
-  state_.store.spend(state_.active.size());
-  std::erase(state_.active, txn);
+  state_.active.remove(txn);
   for (UseId use : sim.plan()[txn].uses) {
     if (!sim.wrote(use) || hasCommitted != definition().buffersWrites) continue;
     hasCommitted ? install(sim, use) : versions.remove(sim, use);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interpreter/awaited_ends.hpp"
 #include "interpreter/evaluator.hpp"
 #include "protocol/mechanism/commit_dependencies.hpp"
 
@@ -40,10 +41,6 @@ class Interpreter final : public protocol::Versioned {
   struct Frame {
     uint32_t at = none;
     Event event{};
-  };
-  struct Awaited {
-    TxnId waiter;
-    TxnId holder;
   };
   /// Each transaction with the attempt that it was at.
   struct Pair {
@@ -99,7 +96,7 @@ class Interpreter final : public protocol::Versioned {
   // These three are empty unless the definition waits.
   IdVector<TxnId, Frame> frames_;
   std::vector<TxnId> polled_;  ///< Those that wait until a condition holds, in the order in which they began to.
-  std::vector<Awaited> awaited_;
+  AwaitedEnds awaited_;
   std::vector<Pair> pairs_;
 };
 

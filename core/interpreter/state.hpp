@@ -2,6 +2,7 @@
 
 #include "interpreter/defined.hpp"
 #include "interpreter/needs.hpp"
+#include "model/lists.hpp"
 #include "protocol/mechanism/version_store.hpp"
 
 namespace serialab::interpreter {
@@ -89,12 +90,14 @@ class Store {
   uint64_t work_ = 0;
 };
 
+enum class Line : uint8_t { Active };
+
 /// The fields, and what the built-in values need beyond the scheduler's state.
 struct State {
   Store store;
   /// The version that a read was given. Any other access that the attempt has come to has its own, and the rest noUse.
   IdVector<AccessId, UseId> chosen;
-  std::vector<TxnId> active;  ///< In the order in which they began.
+  Lists<Line, TxnId> active;  ///< In the order in which they began.
   TxnId committing = noTxn;   ///< While its `on commit` runs.
   TxnId aboutToWait = noTxn;  ///< While the others' conditions are tried, to see whether that is a deadlock.
 };

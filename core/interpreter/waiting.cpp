@@ -36,7 +36,7 @@ Decision Interpreter::waitFor(Simulation& sim, TxnId txn, uint32_t at) {
   for (int64_t other : values.members(instruction.a)) {
     if (other == shared().init() || TxnId(other) == txn || !sim[TxnId(other)].active()) continue;
     holders.push_back(other);
-    awaited_.push_back({txn, TxnId(other)});
+    awaited_.add(txn, TxnId(other));
   }
   if (holders.empty()) return Decision::Proceed;
   sim.markDecision(txn, instruction.span);
@@ -47,8 +47,11 @@ Decision Interpreter::waitFor(Simulation& sim, TxnId txn, uint32_t at) {
 }
 
 Decision Interpreter::breakDeadlock(Simulation& sim, TxnId txn) {
+  // One that nobody waits for is on no cycle, so to join a long queue takes no walk through it.
+  const bool isAwaited = awaited_.isAwaited(txn) || (dependencies_ && dependencies_->isSource(txn));
   const std::vector<TxnId> cycle = protocol::cycleOfWaits(sim, txn, [&](TxnId waiter) {
-    state_.store.spend(awaited_.size() + sim.plan()[waiter].accesses.size());
+    if (waiter != txn && !isAwaited) return std::vector<sim::Blocker>{};
+    state_.store.spend(awaited_.entriesOf(waiter) + sim.plan()[waiter].accesses.size());
     evaluator(sim, txn).checkLimits(definition().nameSpan);
     return blockersOf(sim, waiter);
   });
@@ -58,13 +61,20 @@ Decision Interpreter::breakDeadlock(Simulation& sim, TxnId txn) {
   wakeThoseReady(sim);
   state_.aboutToWait = noTxn;
   if (!allWaitBut(sim, txn)) return Decision::Proceed;
-  return sim.abort(txn, state_.active.size() == 1 ? waitsAlone : allWait);
+  const bool isAlone = state_.active.front(Line::Active) == state_.active.back(Line::Active);
+  return sim.abort(txn, isAlone ? waitsAlone : allWait);
 }
 
 bool Interpreter::allWaitBut(const Simulation& sim, TxnId txn) const {
-  state_.store.spend(state_.active.size());
-  return std::ranges::all_of(state_.active,
-                             [&](TxnId other) { return other == txn || sim[other].status == Status::Waiting; });
+  // The first of a queue is running, and so mostly is the last of a chain.
+  TxnId fromBack = state_.active.back(Line::Active);
+  for (TxnId fromFront : state_.active[Line::Active]) {
+    state_.store.spend(1);
+    for (TxnId other : {fromFront, std::exchange(fromBack, state_.active.previous(fromBack))}) {
+      if (other != txn && sim[other].status != Status::Waiting) return false;
+    }
+  }
+  return true;
 }
 
 std::vector<sim::Blocker> Interpreter::blockersOf(const Simulation& sim, TxnId txn) const {
@@ -72,9 +82,8 @@ std::vector<sim::Blocker> Interpreter::blockersOf(const Simulation& sim, TxnId t
   const bool commits = step.accesses.size() == 0;
   std::vector<sim::Blocker> blockers;
   if (dependencies_ && commits) blockers = dependencies_->sources(sim, txn);
-  for (const auto [waiter, holder] : awaited_) {
-    if (waiter == txn) blockers.push_back({holder, commits ? noItem : sim.plan().statement(sim[txn].next).item});
-  }
+  for (TxnId holder : awaited_.holdersFor(txn))
+    blockers.push_back({holder, commits ? noItem : sim.plan().statement(sim[txn].next).item});
   return blockers;
 }
 
@@ -93,17 +102,9 @@ void Interpreter::wakeThoseReady(Simulation& sim) {
 
 void Interpreter::releaseWaiters(Simulation& sim, TxnId ended) {
   if (frames_.empty()) return;
-  state_.store.spend(awaited_.size() + polled_.size());
+  state_.store.spend(polled_.size());
   std::erase(polled_, ended);
-  std::vector<TxnId> freed;
-  for (const auto [waiter, holder] : awaited_) {
-    if (holder == ended) freed.push_back(waiter);
-  }
-  std::erase_if(awaited_, [&](Awaited each) { return each.waiter == ended || each.holder == ended; });
-  for (TxnId waiter : freed) {
-    state_.store.spend(awaited_.size());
-    if (std::ranges::count(awaited_, waiter, &Awaited::waiter) == 0) sim.wake(waiter);
-  }
+  for (TxnId waiter : awaited_.end(ended)) sim.wake(waiter);
   wakeThoseReady(sim);
   // It will find that it still has to wait, as all others do, and abort.
   if (!polled_.empty() && allWaitBut(sim, noTxn)) sim.wake(polled_.back());

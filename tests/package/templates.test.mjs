@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { load } from 'serialab';
 import { randomSchedule } from '../support/schedules.mjs';
 import { assertTemplatesAgree, templateOf } from '../support/templates.mjs';
+import { shapes } from '../support/workloads.mjs';
 
 const lab = await load();
 const { templates } = lab.catalog();
@@ -27,6 +28,10 @@ test('a template runs a schedule as its built-in protocol does', () => {
     'b2 b1 w1(x) r2(x) w2(x) r1(x)',
   ])
     assertTemplatesAgree(lab, text);
+});
+
+test('under the template of wait-die, 400 writers can wait in one queue', () => {
+  assertTemplatesAgree(lab, shapes['writers in a queue, oldest last'](400));
 });
 
 /** The text without each test in turn. A test is a condition that aborts, or a wait. */

@@ -18,6 +18,7 @@ class CommitDependencies {
   std::vector<Blocker> sources(const Simulation& sim, TxnId txn) const;
   static bool waitsToCommit(const Simulation& sim, TxnId txn);
   bool mustWait(TxnId txn) const { return pending_[txn] > 0; }
+  bool isSource(TxnId txn) const { return !dirtyReads_.empty(txn); }
   Decision validate(Simulation& sim, TxnId txn) const;
   void end(Simulation& sim, TxnId txn);
   void describe(StateKey& key) const {
