@@ -33,6 +33,24 @@ await siteTests({
     }
   },
 
+  async 'the box under a long export has all of it, for the keys and for the wheel'(visit) {
+    const page = await share(visit, Array.from({ length: 60 }, (_, i) => `w${i + 1}(x)`).join(' '));
+    await choose(page, 'Schedule as a table');
+    const box = page.getByLabel('What was copied');
+    const holds = async (text) =>
+      page.waitForFunction(([box, text]) => box.value === text, [await box.elementHandle(), text]);
+    const latex = await copied(page, 'LaTeX');
+    assert.ok((await box.inputValue()).length < latex.length);
+    await box.focus();
+    await holds(latex);
+
+    const markdown = await copied(page, 'Markdown');
+    await box.hover();
+    await page.mouse.wheel(0, 200);
+    await holds(markdown);
+    assert.ok((await box.evaluate(({ scrollTop }) => scrollTop)) > 0);
+  },
+
   async 'the Lab shares its view and settings, and nothing of the hidden text'(visit) {
     for (const view of ['verify', 'rates', 'exercises']) {
       const page = await visit(await viewLink(view, `title Secret\n${story}`, { seed: 7 }));

@@ -4,6 +4,7 @@ import { Button, LinkButton, Select } from '../ui/controls';
 import { copy } from '../ui/copy';
 import { save } from '../ui/save';
 import { clip, count } from '../ui/text';
+import { CopiedText } from './CopiedText';
 import { exportsOf, type Format, listingName, reportName, type Subject } from './formats';
 import { fileName, scheduleSnippets, scriptSnippets } from './snippets';
 
@@ -96,7 +97,7 @@ export function ShareMore({ link, subject, label }: Props) {
           <LinkButton onClick={() => save(made.text ?? '', made.file ?? '')}>Save it as a file</LinkButton>
         )}
       </p>
-      {made.text && <textarea readOnly aria-label="What was copied" rows={6} wrap="off" value={made.text} />}
+      {made.text && <CopiedText text={made.text} />}
     </div>
   );
 }
