@@ -12,6 +12,7 @@ import type {
   ScheduleReport,
   Span,
 } from 'serialab';
+import { useScriptViewAhead } from '../script/later';
 import { Kept, useKept } from '../ui/kept';
 import { promiseIn } from './catalog';
 import { ask } from './client';
@@ -130,6 +131,7 @@ export function useAnswers(
   outline: Answer<Outline>,
   wanted: (view: View) => boolean,
 ) {
+  useScriptViewAhead(text);
   const known = useRef<{ labels: string[]; lacking?: number }>({ labels: [] });
   const labels = fresh(outline)?.labels;
   if (labels) known.current = { labels, lacking: chosen < labels.length ? undefined : chosen };
