@@ -20,6 +20,11 @@ const longTransaction = (steps) => `${repeated(steps, (i) => `${'rw'[i % 2]}1(k$
 
 export default function ({ lab }) {
   const history = (steps) => plumeText(simulate(lab, { txns: steps / 8 }));
+  const template = lab.catalog().templates.find(({ protocol }) => protocol === 'ssn').text;
+  const render = (words) => (steps) => [['render', '-', ...words.split(' ')], usual(steps)];
+  const sheet = (words) => (count) => [
+    ['generate', 'is it csr? who waits?', ...`--count ${count} ${words}`.split(' ')],
+  ];
   /** A title, the usual size, and for each size the command's words and input. */
   const commands = [
     ['check', 60, (steps) => [['check', '-'], usual(steps)]],
@@ -29,11 +34,19 @@ export default function ({ lab }) {
     ['check, a recorded history', 80_000, (steps) => [['check', '-', '--only', 'serializable'], history(steps)]],
     ['run', 20, (steps) => [['run', '-', '--protocol', 'ssn'], usual(steps)]],
     ['run, waiters, with tables', 2000, (steps) => [['run', '-', '--protocol', '2pl', '-v'], waiters(steps)]],
+    ['run, a template', 200, (steps) => [['run', '-'], template + usual(steps)]],
     ['compare', 200, (steps) => [['compare', '-'], usual(steps)]],
     ['sql, waiters', 1000, (steps) => [['sql', '-', '--protocol', 'mysql'], waiters(steps)]],
     ['explore, one long transaction', 10, (steps) => [['explore', '-', '--protocol', 'si'], longTransaction(steps)]],
     ['rates', 500, (count) => [['rates', '--transactions', String(count)]]],
     ['generate', 2, (count) => [['generate', 'vsr and not csr', '--count', String(count)]]],
+    ['generate, an HTML sheet', 100, sheet('--to html')],
+    ['generate, a LaTeX key', 100, sheet('--to latex --key')],
+    ['generate, a Moodle quiz with solutions', 100, sheet('--to moodle --key')],
+    ['render, a timeline as SVG', 45, render('--to svg')],
+    ['render, a timeline as PNG', 45, render('--to png')],
+    ['render, requests as TikZ', 15, render('--to tikz --figure requests --protocol 2pl')],
+    ['render, a report of a run', 30, render('--to html --protocol mvto')],
     ['link', 2000, (steps) => [['link', '-', '--base', 'https://example.org/'], usual(steps)]],
   ];
 
