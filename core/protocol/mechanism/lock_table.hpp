@@ -47,6 +47,8 @@ class LockTable {
   }
   /// The item's waiters, from the front.
   std::vector<TxnId> waiters(ItemId item) const;
+  /// Those that wait for the item in one mode.
+  Lists<ModeListId, TxnId>::Range queue(ItemId item, Mode mode) const { return queues_[listOf(item, mode)]; }
   /// Whether the lock, or the request for it, is in the way of another transaction that waits for the item.
   bool blocks(const Plan& plan, UseId use, TxnId waiter) const;
   /// Another transaction's lock that conflicts with this mode, or noUse.

@@ -194,17 +194,34 @@ Decision Locking::prevent(Simulation& sim, UseId use, Mode mode) {
   return Decision::Proceed;
 }
 
+/// Whether the lock, or the request for it, is in the way of one that the policy does not let wait for it.
+bool Locking::overtakes(const Simulation& sim, UseId use, TxnId waiter) const {
+  const bool isOlder = sim[waiter].timestamp < sim[sim.plan()[use].txn].timestamp;
+  return isOlder == (policy == Policy::WoundWait) && locks.wanted(waiter) != noUse &&
+         locks.blocks(sim.plan(), use, waiter);
+}
+
+/// There is seldom one, and then the waiters need not be sorted.
+bool Locking::overtakesAny(Simulation& sim, UseId use) const {
+  for (Mode mode : locks.modes()) {
+    for (TxnId waiter : locks.queue(sim.plan()[use].item, mode)) {
+      sim.spend(1);
+      if (overtakes(sim, use, waiter)) return true;
+    }
+  }
+  return false;
+}
+
 Decision Locking::preventOvertaking(Simulation& sim, UseId use) {
   const TxnId txn = sim.plan()[use].txn;
   // An abort may get the conversion granted, and it then blocks the other conversions too.
-  for (Mode judged = Mode::None; std::exchange(judged, locks.held(use)) != locks.held(use);) {
+  for (Mode judged = Mode::None; std::exchange(judged, locks.held(use)) != locks.held(use) && overtakesAny(sim, use);) {
     for (TxnId waiter : locks.waiters(sim.plan()[use].item)) {
       sim.spend(waiterCost);
+      if (!overtakes(sim, use, waiter)) continue;
       const LockNeed request{locks.wanted(waiter), locks.wantedMode(waiter)};
-      if (request.use == noUse || !locks.blocks(sim.plan(), use, waiter)) continue;
-      const bool isOlder = sim[waiter].timestamp < sim[txn].timestamp;
-      if (policy == Policy::WoundWait && isOlder) sim.abort(txn, byAge(sim, wounded, request, waiter, txn));
-      if (policy == Policy::WaitDie && !isOlder) sim.abort(waiter, byAge(sim, dies, request, txn, waiter));
+      if (policy == Policy::WoundWait) sim.abort(txn, byAge(sim, wounded, request, waiter, txn));
+      if (policy == Policy::WaitDie) sim.abort(waiter, byAge(sim, dies, request, txn, waiter));
       if (sim[txn].ended()) return Decision::Stop;
     }
   }

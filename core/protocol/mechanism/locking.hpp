@@ -64,6 +64,8 @@ class Locking : public Versioned {
  private:
   Decision need(Simulation& sim, UseId use, Mode mode, bool isTyped);
   void unlock(Simulation& sim, ControlId control);
+  bool overtakes(const Simulation& sim, UseId use, TxnId waiter) const;
+  bool overtakesAny(Simulation& sim, UseId use) const;
   std::vector<TxnId> intolerableBlockers(Simulation& sim, UseId use, Mode mode) const;
   std::vector<Blocker> awaitedBy(Simulation& sim, TxnId txn) const;
   std::vector<TxnId> cycleThrough(Simulation& sim, TxnId txn) const;
