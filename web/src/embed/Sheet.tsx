@@ -16,7 +16,7 @@ import {
   useAnswers,
   views,
 } from '../lab/useAnswer';
-import { ScriptView } from '../script/later';
+import { ScriptView, useScriptViewAhead } from '../script/later';
 import { LinkButton } from '../ui/controls';
 import { HighlightScope } from '../ui/highlight';
 import { lazy } from '../ui/lazy';
@@ -48,6 +48,7 @@ function useAnalysis(state: LinkState) {
   const ofSteps = script || protocol !== undefined ? 'run' : 'check';
   const usual = isOnlyDefinition(outline.report) ? 'design' : ofSteps;
   const view = views.find((name) => name === chosen && (!script || name === 'compare')) ?? usual;
+  useScriptViewAhead(state.text);
   return { outline, view, ...useAnswers(state, outline, (name) => name === view) };
 }
 

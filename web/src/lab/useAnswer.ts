@@ -12,7 +12,6 @@ import type {
   ScheduleReport,
   Span,
 } from 'serialab';
-import { useScriptViewAhead } from '../script/later';
 import { Kept, useKept } from '../ui/kept';
 import { promiseIn } from './catalog';
 import { ask } from './client';
@@ -131,7 +130,6 @@ export function useAnswers(
   outline: Answer<Outline>,
   wanted: (view: View) => boolean,
 ) {
-  useScriptViewAhead(text);
   const known = useRef<{ labels: string[]; lacking?: number }>({ labels: [] });
   const labels = fresh(outline)?.labels;
   if (labels) known.current = { labels, lacking: chosen < labels.length ? undefined : chosen };

@@ -7,7 +7,7 @@ import { type Edit, listenForUndo, UndoButtons } from '../editor/undo';
 import { openAddress } from '../gallery/address';
 import { findProtocol, protocols } from '../lab/catalog';
 import { decisionOf, fresh, isOnlyDefinition, stepsOf, useAnswer, useAnswers, views } from '../lab/useAnswer';
-import { CopyAsMarkdown, ScriptHelp, ScriptView } from '../script/later';
+import { CopyAsMarkdown, ScriptHelp, ScriptView, useScriptViewAhead } from '../script/later';
 import { Button, LinkButton } from '../ui/controls';
 import { HighlightScope } from '../ui/highlight';
 import { IconButton } from '../ui/Icon';
@@ -45,6 +45,7 @@ function useAnalysis({ sheet }: SheetControl) {
   const blank = sheet.text.trim() === '';
   const held = !!sheet.isUnasked && isLongWork(sheet);
   const outline = useAnswer('outline', sheet.text, {}, !held);
+  useScriptViewAhead(sheet.text);
   const settings = outline.report?.settings ?? {};
   const script = blank ? undefined : outline.report?.script;
   const reading = script?.protocol ?? outline.report?.protocol;
