@@ -45,6 +45,12 @@ class OnDemand final : public Locking {
     if (variant_ != Variant::Rigorous) lookahead_.resize(plan.txns.size());
   }
   std::unique_ptr<Protocol> clone() const override { return copyOf(*this); }
+  Traits traits() const override {
+    Traits traits = Locking::traits();
+    if (variant_ != Variant::Basic && broken != Broken::EarlyUnlock)
+      traits.keptLocks = variant_ == Variant::Rigorous ? KeptLocks::All : KeptLocks::Exclusive;
+    return traits;
+  }
 
   void begin(Simulation& sim, TxnId txn) override {
     if (variant_ != Variant::Rigorous) lookahead_[txn] = sim.plan()[txn].accesses.first;

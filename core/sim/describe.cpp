@@ -1,6 +1,7 @@
 // The scheduler's part of a state key.
 #include <algorithm>
 
+#include "sim/lock_outlook.hpp"
 #include "sim/simulation.hpp"
 
 namespace serialab::sim {
@@ -33,9 +34,20 @@ uint32_t Simulation::rankOf(uint32_t timestamp) const {
 
 Simulation::WaitProfile Simulation::waitProfile(OpId op) const {
   const Op& step = plan()[op];
+  std::optional<LockOutlook> outlook;
+  using Kept = Protocol::KeptLocks;
+  if (traits_.keptLocks != Kept::Untold && (plan().hasLockSteps || plan().hasHierarchy) && !plan().hasUnlocksOrStandIns)
+    outlook.emplace(plan(), op);
+  const auto mayWaitFor = [&](TxnId other) {
+    return outlook ? outlook->mayWaitFor(other) : protocol_->mayWaitFor(plan(), op, other);
+  };
+  const auto keepsLock = [&](AccessId id) {
+    if (!outlook) return protocol_->keepsLock(plan(), id, op);
+    return (traits_.keptLocks == Kept::All || plan()[id].exclusive) && outlook->isGrantedWhenWoken(id);
+  };
   WaitProfile profile;
   for (TxnId other : txns_.ids()) {
-    if (other != step.txn && protocol_->mayWaitFor(plan(), op, other)) profile.blockers |= 1U << indexOf(other);
+    if (other != step.txn && mayWaitFor(other)) profile.blockers |= 1U << indexOf(other);
   }
   if (const TxnId previous = plan()[step.txn].previous; previous != noTxn && op == plan()[step.txn].ops.first) {
     // Its turn may come when that one ends, and then it has no lock yet.
@@ -46,7 +58,7 @@ Simulation::WaitProfile Simulation::waitProfile(OpId op) const {
     if (earlier != op && !plan().statement(earlier).guard.empty()) continue;
     for (AccessId id : plan()[earlier].accesses) {
       const auto [txn, item, use, isWrite, exclusive] = plan()[id];
-      if (id > step.accesses.first || indexOf(item) >= 64 || !protocol_->keepsLock(plan(), id, op)) continue;
+      if (id > step.accesses.first || indexOf(item) >= 64 || !keepsLock(id)) continue;
       profile.locks |= uint64_t{1} << indexOf(item);
       if (exclusive) profile.exclusiveLocks |= uint64_t{1} << indexOf(item);
     }

@@ -35,6 +35,7 @@ class Planner {
       planned.mayAbort |= statement.kind == StatementKind::Abort;
       const bool locks = extras_.lockSteps && statement.isLockStep();
       plan_.hasLockSteps |= locks;
+      plan_.hasUnlocksOrStandIns |= locks && (statement.unlocks() || statement.standsForLock);
       plan_.hasOtherModes |= locks && statement.requestsLock() && statement.lock > LockKind::Exclusive;
       const bool validates = extras_.validations && statement.validates();
       plan_.hasValidations |= validates;

@@ -142,6 +142,8 @@ struct Plan {
   bool hasHierarchy = false;
   bool hasOtherModes = false;
   bool hasValidations = false;
+  /// Whether a lock step that counts is an unlock, or stands for an access.
+  bool hasUnlocksOrStandIns = false;
   /// Only for a database.
   std::optional<Schema> schema;
   /// If set, each read sees what it sees there. That needs the steps to take effect in the order written.

@@ -36,6 +36,7 @@ using VersionOrder = IdVector<ItemId, std::vector<UseId>>;
 /// its reads and writes happen at once. So a protocol decides in `admit` and `validate`, and acts in the others.
 class Protocol {
  public:
+  enum class KeptLocks : uint8_t { Untold, Exclusive, All };
   struct Traits {
     /// Writes stay private until the commit, and take effect there.
     bool buffersWrites = false;
@@ -49,6 +50,9 @@ class Protocol {
     bool beginsAtFirstStep = false;
     /// Its decisions compare timestamps, so the table of requests shows them.
     bool comparesTimestamps = false;
+    /// If told, it waits for nothing but the plan's `needs` and lock steps, each in turn, and keeps these to the end.
+    /// With lock steps or a hierarchy, lock_outlook.hpp then stands in for `mayWaitFor` and `keepsLock`.
+    KeptLocks keptLocks = KeptLocks::Untold;
     /// By design, transactions that overlap can leave an item in a state in which the next to touch it aborts.
     bool spoilsItems = false;
   };

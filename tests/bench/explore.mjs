@@ -56,6 +56,25 @@ function printTemplates(lab) {
   }
 }
 
+/** The same transactions with what a textbook adds to them. */
+function printFeatures(lab) {
+  const scanning = (text) => `contains R: x, y, z\n${text.replace(/r(\d)\(\w\)/, 'r$1(R)')}`;
+  const features = [
+    ['a hierarchy, with one scan', '2pl', scanning],
+    ['an update lock before each read', '2pl', (text) => text.replace(/r(\d\(\w\))/g, 'ulock$1 $&')],
+    ['a hierarchy, under basic', '2pl basic', scanning],
+    ['start marks', 'mvto', (text) => `b1 b2 b3 b4 ${text}`],
+    ['validation steps', 'occ', (text) => text.replace(/c(\d)/g, 'v$1 $&')],
+  ];
+  printRow('\nFour transactions, worst of 3'.padEnd(45), 'states', 'time', 'against plain');
+  for (const [name, protocol, add] of features) {
+    const texts = seeds.slice(0, 3).map((seed) => conflicting({ txns: 4, seed }));
+    const [plain, added] = [texts, texts.map(add)].map((some) => some.map((text) => merged(lab, text, { protocol })));
+    const time = most(added, 'time');
+    printRow(name, most(added, 'states'), ms(time), `× ${(time / most(plain, 'time')).toFixed(1)}`);
+  }
+}
+
 /** Each call at a size, and at ten times that size. */
 function printLargerCalls(lab) {
   const same = (size) => size;
@@ -116,6 +135,7 @@ export default async function ({ args }) {
     printRow(protocol, result.programs, ms(time));
   }
   if (args.length > 0) return;
+  printFeatures(lab);
   printTemplates(lab);
   printLargerCalls(lab);
 }

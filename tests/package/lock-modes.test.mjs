@@ -135,6 +135,33 @@ test('exploring a hierarchy counts the same with states merged', () => {
   }
 });
 
+test('knowing which requests cannot wait changes no count', () => {
+  const random = seeded(10);
+  for (let round = 0; round < 24 * rounds; round++) {
+    const commands = randomCommands(random, [...modes, ...'rrrwww'], round % 3 ? 'Raabb' : 'ab', 2);
+    const text = (round % 3 ? tree : '') + textOf(commands.filter(({ txn }) => txn < 'T4'));
+    const protocol = `2pl ${round % 2 ? 'strict' : ''} ${policies[random(3)]} ${random(4) ? '' : 'retry'}`;
+    const counts = (merge) => lab.explore(text, { protocol, merge }).outcomes?.map(({ count }) => count);
+    assert.deepEqual(counts(true), counts(false), `${protocol}: ${text}`);
+  }
+});
+
+test('the order of queued steps that may wait in a hierarchy keeps states apart', () => {
+  // T2 and T3 differ only in their values, so each writes last in half of the interleavings.
+  const text = 'contains R: a, b\nw1(a) c1 w4(b) c4 r2(a) r2(b) w2(e=2) c2 r3(a) r3(b) w3(e=3) c3';
+  const { outcomes, interleavings } = lab.explore(text, { protocol: '2pl' });
+  assert.deepEqual(
+    outcomes.map(({ count }) => count),
+    [interleavings / 2, interleavings / 2],
+  );
+});
+
+test('intention locks that block nobody add no states to explore', () => {
+  const text = 'r1(a) w1(b) w1(a) c1 w2(a) r2(b) c2 r3(b) w3(a) w3(b) c3';
+  const [flat, nested] = [text, tree + text].map((each) => lab.explore(each, { protocol: '2pl' }).states);
+  assert.ok(nested <= flat, `${nested} states, against ${flat}`);
+});
+
 test('strict and basic locking release a part before its whole', () => {
   const { trace } = lab.run(`${tree}r1(a) w2(D) c2 c1`, { protocol: '2pl strict' });
   assert.match(trace[0].text, /done with a.*done with R.*done with D/);

@@ -262,7 +262,7 @@ bool Locking::describe(const Simulation& sim, StateKey& key) const {
   const Plan& plan = sim.plan();
   if (dependencies_) dependencies_->describe(key);
   describeVersions(sim, key);
-  locks.describe(sim, key, policy == Policy::WoundWait || plan.hasLockSteps);
+  locks.describe(sim, key, policy == Policy::WoundWait || plan.hasUnlocksOrStandIns);
   if (usesAges()) sim.describeAges(key);
   for (LockParts parts : parts_) key.add(uint32_t{parts.bits()});
   if (!key.covers.order) return true;
