@@ -20,6 +20,10 @@ constexpr uint32_t laneCounts[] = {48, 192, 768};
 constexpr uint32_t stretches = 32;
 /// In transactions. A history with shorter stretches is quick enough as a whole.
 constexpr uint32_t shortestStretch = 200;
+/// Where keys seldom conflict, a cycle of inferences may span thousands of transactions. Inference can still follow
+/// every path in a stretch of so many, and finds the cycle with this much work.
+constexpr uint32_t longStretch = 16'000;
+constexpr uint64_t workPerLongStretch = 60'000'000;
 /// Each of the two ways gets this fraction of a level's budget.
 constexpr uint64_t budgetShare = 8;
 
@@ -56,6 +60,16 @@ std::optional<Finding> judgeInLanes(const Schedule& recorded, Property level, Bu
   return std::nullopt;
 }
 
+std::optional<ViolatingCore> coreInEach(const Schedule& recorded, Property level, uint32_t length, uint32_t stride,
+                                        uint64_t work) {
+  for (uint32_t first = 0; first + length - stride < recorded.history.txnCount(); first += stride) {
+    const Excerpt part = stretchOf(recorded.history, first, first + length, false);
+    Budget budget(work);
+    if (std::optional<ViolatingCore> core = coreIn(part, recorded.effort, level, budget)) return core;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Finding> judgeNarrowly(const Schedule& recorded, Property level) {
@@ -70,15 +84,14 @@ std::optional<Finding> judgeNarrowly(const Schedule& recorded, Property level) {
 }
 
 std::optional<ViolatingCore> coreInStretch(const Schedule& recorded, Property level) {
-  const History& history = recorded.history;
-  const uint32_t length = history.txnCount() / stretches + 1;
-  if (!isWide(history, level) || length < shortestStretch) return std::nullopt;
-  for (uint32_t stretch = 0; stretch < stretches; ++stretch) {
-    const Excerpt part = stretchOf(history, stretch * length, (stretch + 1) * length, false);
-    Budget budget(recorded.budget().left() / budgetShare / stretches);
-    if (std::optional<ViolatingCore> core = coreIn(part, recorded.effort, level, budget)) return core;
-  }
-  return std::nullopt;
+  const uint32_t count = recorded.history.txnCount();
+  const uint32_t length = count / stretches + 1;
+  if (!isWide(recorded.history, level) || length < shortestStretch) return std::nullopt;
+  std::optional<ViolatingCore> core =
+      coreInEach(recorded, level, length, length, recorded.budget().left() / budgetShare / stretches);
+  if (core || count < 2 * longStretch || length >= longStretch / 2) return core;
+  return coreInEach(recorded, level, longStretch, longStretch / 2,
+                    std::min(workPerLongStretch, recorded.budget().left() / budgetShare / stretches * 4));
 }
 
 }  // namespace serialab::analysis
