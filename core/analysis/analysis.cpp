@@ -29,6 +29,17 @@ verify::Opinion opinionOnCore(const ViolatingCore& core, const History& whole) {
                                                                          : verify::Opinion::Rejected;
 }
 
+/// Sees to it that a core ends with the transaction that it returns. That comes first, after any of `serializable`.
+TxnId explainEarliestFault(const check::Schedule& schedule, std::vector<ViolatingCore>& cores) {
+  std::optional<EarliestFault> fault = earliestFault(schedule, cores);
+  if (!fault || !fault->core) return fault ? fault->txn : noTxn;
+  if (opinionOnCore(*fault->core, schedule.history) != verify::Opinion::Accepted) return noTxn;
+  std::erase_if(cores, [](const ViolatingCore& core) { return keepsRealTime(core.level); });
+  const bool isSecond = settling(cores, Serializable, schedule.history) != nullptr;
+  cores.insert(cores.begin() + (isSecond ? 1 : 0), std::move(*fault->core));
+  return fault->txn;
+}
+
 /// A long order is not copied to a level that will only name the one that it follows from.
 Finding findingOn(Property level, const check::LevelFinding& known, const Wanted& wanted) {
   const bool isShownElsewhere = known.finding.verdict == Verdict::Holds && level != known.level &&
@@ -93,17 +104,14 @@ Analysis analyzeRecording(const check::Schedule& schedule, const Wanted& wanted)
   });
   const bool seeksFault = wanted.earliestFault && !levels.isCancelled && history.recording->timed &&
                           std::ranges::count(wanted.properties, StrictSerializable) > 0;
-  if (std::optional<EarliestFault> fault = seeksFault ? earliestFault(schedule, levels.cores) : std::nullopt) {
-    analysis.earliestFault = fault->txn;
-    for (ViolatingCore& core : levels.cores) {
-      if (!fault->core || core.level != StrictSerializable) continue;
-      core = std::move(*fault->core);
-      opinions.erase({StrictSerializable, Verdict::Violated});
-    }
+  if (seeksFault) {
+    analysis.earliestFault = explainEarliestFault(schedule, levels.cores);
+    if (analysis.earliestFault != noTxn) opinions.erase({StrictSerializable, Verdict::Violated});
   }
   for (Property property : wanted.properties) {
     const bool applies = appliesToRecording(property, history);
-    const ViolatingCore* core = settling(levels.cores, property, history);
+    const auto own = std::ranges::find(levels.cores, property, &ViolatingCore::level);
+    const ViolatingCore* core = own != levels.cores.end() ? &*own : settling(levels.cores, property, history);
     const check::LevelFinding* known = core != nullptr ? core : settling(levels.orders, property, history);
     if (!applies || known == nullptr) {
       analysis.ranOut |= applies && !levels.isCancelled;

@@ -84,6 +84,10 @@ std::vector<ClassifiedAnomaly> anomaliesOf(const DiagnosedCore& core, const Judg
 
 }  // namespace
 
+bool isSmallEnoughToShow(const History& core) {
+  return core.txnCount() <= mostTxnsShown && core.steps.size() <= mostStepsShown;
+}
+
 DiagnosedCore diagnoseCore(ViolatingCore violating, const History& whole, const Judgements& judgements) {
   using enum Symptom;
   DiagnosedCore core{std::move(violating)};
@@ -92,7 +96,7 @@ DiagnosedCore diagnoseCore(ViolatingCore violating, const History& whole, const 
   std::tie(core.symptom, core.read) = symptomOf(core, excerpt);
   core.tolerance = toleranceOf(
       [&](Property level) { return core.symptom == UnexplainedRead || core.settles(level, whole); }, judgements);
-  if (history.txnCount() > mostTxnsShown || history.steps.size() > mostStepsShown) return core;
+  if (!isSmallEnoughToShow(history)) return core;
 
   core.readsOfListOrders = readsOfListOrders(core, whole);
   core.reconstructed = reconstruct(history, core.level);

@@ -43,6 +43,8 @@ struct DiagnosedCore : ViolatingCore {
   Tolerance tolerance;
 };
 
+bool isSmallEnoughToShow(const History& core);
+
 DiagnosedCore diagnoseCore(ViolatingCore violating, const History& whole, const Judgements& judgements);
 
 /// The levels at which a schedule that is meant to show a core has another verdict than the core.

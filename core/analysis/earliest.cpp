@@ -2,11 +2,14 @@
 // reads that commit from then on, until what is left holds.
 #include "analysis/earliest.hpp"
 
+#include "analysis/cores.hpp"
+#include "order/tuning.hpp"
+
 namespace serialab::analysis {
 namespace {
 
-/// Each question gets this fraction of a level's budget.
-constexpr uint64_t prefixShare = 8;
+/// For each question. The verdicts are known by now, so this is worth about what a history that holds would take.
+constexpr order::Linear workPerQuestion{10'000'000, 2000};
 
 /// The place of a transaction's commit among the steps, or `none`.
 uint32_t commitTime(const check::Schedule& recorded, TxnId txn) {
@@ -24,19 +27,18 @@ uint32_t lastReadersCommit(const check::Schedule& recorded, const ViolatingCore&
 }
 
 /// Every write stays, since a read may have no source but a later one.
-std::optional<ViolatingCore> coreBefore(const check::Schedule& recorded, uint32_t time) {
+RecordedLevels judgeBefore(const check::Schedule& recorded, uint32_t time) {
   IdVector<StepId, uint8_t> isChosen;
   for (StepId id : recorded.steps()) {
     const uint32_t commit = commitTime(recorded, recorded[id].txn);
     isChosen.push_back(!recorded[id].isRead() || (commit == none ? indexOf(id) : commit) < time ? 1 : 0);
   }
   const Excerpt prefix = excerptOf(recorded.history, std::move(isChosen));
-  const check::Schedule schedule(prefix.history, {},
-                                 {recorded.budget().left() / prefixShare, recorded.effort.statistics});
+  const uint64_t work = std::min(recorded.budget().left(), workPerQuestion.at(prefix.origin.size()));
+  const check::Schedule schedule(prefix.history, {}, {work, recorded.effort.statistics, true});
   RecordedLevels levels = settleLevels(schedule, std::array{Property::StrictSerializable});
-  if (levels.cores.empty()) return std::nullopt;
-  levels.cores.front().excerpt.liftFrom(prefix);
-  return std::move(levels.cores.front());
+  for (ViolatingCore& core : levels.cores) core.excerpt.liftFrom(prefix);
+  return levels;
 }
 
 }  // namespace
@@ -49,13 +51,15 @@ std::optional<EarliestFault> earliestFault(const check::Schedule& recorded, std:
   // Most cores are the earliest already. Every other question halves the range, in case very many are not.
   for (uint32_t soundBefore = 0, round = 0; soundBefore < faultAt; ++round) {
     const uint32_t time = round < 2 || round % 2 == 1 ? faultAt : (soundBefore + faultAt + 1) / 2;
-    std::optional<ViolatingCore> core = coreBefore(recorded, time);
-    if (const uint32_t end = core ? lastReadersCommit(recorded, *core) : none; end < time) {
-      faultAt = end;
-      earlier = std::move(core);
-    } else {
+    RecordedLevels levels = judgeBefore(recorded, time);
+    if (!levels.orders.empty()) {
       soundBefore = time;
+      continue;
     }
+    if (levels.cores.empty() || !isSmallEnoughToShow(levels.cores.front().excerpt.history)) return std::nullopt;
+    earlier = std::move(levels.cores.front());
+    faultAt = lastReadersCommit(recorded, *earlier);
+    if (faultAt >= time) return std::nullopt;
   }
   return EarliestFault{recorded[StepId{faultAt}].txn, std::move(earlier)};
 }

@@ -59,7 +59,9 @@ std::optional<ViolatingCore> coreInOpening(const Schedule& recorded, Property le
   Budget budget(recorded.budget().left() / tryShare);
   if (length < shortestPass || !demandsOf(level, recorded.history).needsSearch())
     return coreIn(opening, recorded.effort, level, budget);
-  const Schedule schedule(opening.history, {}, {budget.left(), recorded.effort.statistics});
+  Effort effort = recorded.effort;
+  effort.budget = budget.left();
+  const Schedule schedule(opening.history, {}, effort);
   auto [finding, core] = followTime(schedule, level);
   if (finding && finding->verdict == Verdict::Violated) core = shrink(schedule, level, *finding);
   if (core) core->excerpt.liftFrom(opening);

@@ -39,10 +39,15 @@ Choice mentionedBy(const History& history, const Evidence& evidence) {
   return choice;
 }
 
+uint64_t allowance(const History& whole, const Effort& effort) {
+  const uint64_t usual = 100'000'000 + 4000 * uint64_t{whole.steps.size()};
+  return effort.limitsShrinking ? std::min(usual, effort.budget.value_or(usual)) : usual;
+}
+
 class Shrinker {
  public:
   Shrinker(const History& whole, Effort effort, Property level, const Finding& finding)
-      : core_{{level, finding}}, effort_(effort), budget_(100'000'000 + 4000 * uint64_t{whole.steps.size()}) {
+      : core_{{level, finding}}, effort_(effort), budget_(allowance(whole, effort)) {
     if (keepMentioned(whole)) return;
     core_.excerpt.history = whole;
     for (StepId id : whole.steps.ids()) core_.excerpt.origin.push_back(id);

@@ -27,6 +27,7 @@ struct Scope {
 struct Effort {
   std::optional<uint64_t> budget;  ///< In place of the usual one.
   order::Statistics* statistics = nullptr;
+  bool limitsShrinking = false;  ///< Whether shrinking a violating core gets no more than the budget either.
 };
 
 /// A history under some conventions, with the indexes that the properties share. All of it takes linear time.

@@ -13,7 +13,7 @@ bool isHashValue(std::string_view text) { return text.starts_with("##") || text.
 }  // namespace
 
 Forms::Forms(const Text& file, Format format, uint32_t position)
-    : file_(file), isJson_(format == Format::JepsenJson || format == Format::DbcopJson), base_(position) {
+    : file_(file), isJson_(import::isJson(format)), base_(position) {
   const auto classify = [&](std::string_view characters, CharClass as) {
     for (unsigned char c : characters) classes_[c] = as;
   };

@@ -401,6 +401,7 @@ class JepsenOps {
         if (!forms_.atom(op_.elements.emplace_back(), log_.atoms)) return false;
       }
       step.end = op_.elements.size();
+      log_.readsLists = true;
       if (step.end > step.begin) step.kind = MicroOp::Kind::ReadList;
       return forms_.leaves(closer);
     }

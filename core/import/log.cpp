@@ -31,14 +31,13 @@ Atom initialValueNamed(std::string_view spelled, Log& log) {
   const std::optional<Atom> value = soleValueIn(spelled, log.format, log.atoms);
   if (log.format == Format::Plume && value != Atom{0})
     throw InputError{"In Plume text every key starts at 0, so it takes no other initial value."};
-  const bool isJson = log.format == Format::JepsenJson || log.format == Format::DbcopJson;
   // A string that has lost its quotes, as in a shell, would match nothing in the file.
   const bool isBareWord =
       value && value != nil && spelled != "true" && spelled != "false" && spelled.find_first_of("\"-0123456789") != 0;
-  if (value && !(isJson && isBareWord)) return *value;
-  throw InputError{"The initial value " + quoted(spelled) +
-                   " is not one value of a register. Spell it as the file does, " +
-                   (isJson ? R"(such as 0, null or "a" with its quotes.)" : R"(such as 0, nil, :a or "a".)")};
+  if (value && !(isJson(log.format) && isBareWord)) return *value;
+  throw InputError{
+      "The initial value " + quoted(spelled) + " is not one value of a register. Spell it as the file does, " +
+      (isJson(log.format) ? R"(such as 0, null or "a" with its quotes.)" : R"(such as 0, nil, :a or "a".)")};
 }
 
 }  // namespace
@@ -125,7 +124,7 @@ std::string stepAt(const Text& text, Format format, uint32_t position) {
 }
 
 bool takesInitialValue(const Log& log) {
-  return log.format != Format::Plume && log.history.recording->listPlace.empty();
+  return log.format != Format::Plume && !log.readsLists && log.history.recording->listPlace.empty();
 }
 
 Log read(const Text& text, Format format, const std::optional<std::string>& initial) try {
@@ -133,7 +132,7 @@ Log read(const Text& text, Format format, const std::optional<std::string>& init
   unlinked.log.history.recording.emplace();
   if (initial) unlinked.initialValue = initialValueNamed(*initial, unlinked.log);
   (format == Format::Plume ? readPlume : format == Format::DbcopJson ? readDbcop : readJepsen)(text, unlinked);
-  if (initial && unlinked.hasLists())
+  if (initial && (unlinked.hasLists() || unlinked.log.readsLists))
     throw InputError{"An initial value is for registers. This history has lists, which always start empty."};
   unlinked.log.initialValue = unlinked.initialValue;
   std::ranges::stable_sort(unlinked.log.notices, {}, [](const Notice& notice) { return notice.span.begin; });

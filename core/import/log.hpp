@@ -20,6 +20,8 @@ namespace serialab::import {
 
 enum class Format : uint8_t { Plume, JepsenEdn, JepsenJson, JepsenLog, DbcopJson };
 
+inline bool isJson(Format format) { return format == Format::JepsenJson || format == Format::DbcopJson; }
+
 inline constexpr size_t mostSteps = 20'000'000;
 
 /// A key, a value or a process, as one number. Most are small whole numbers, which stand for themselves.
@@ -102,6 +104,7 @@ struct Log {
   IdVector<StepId, Atom> values;
   Atoms atoms;
   Atom initialValue = nil;  ///< Of every register.
+  bool readsLists = false;  ///< Even an empty one, which is otherwise taken for nil.
   /// What the file calls each of the history's sessions. Empty for dbcop's, which have no names.
   std::vector<Atom> sessionNames;
   /// The same for whoever made a write that aborts, by the write's position.

@@ -14,8 +14,7 @@ using analysis::Symptom;
 using FlawKind = import::ReadFlaw::Kind;
 
 std::string spellingOf(const import::Log& log, import::Atom value) {
-  const bool isJson = log.format == import::Format::JepsenJson || log.format == import::Format::DbcopJson;
-  return isJson && value == import::nil ? "null" : shortened(log.atoms.text(value));
+  return isJson(log.format) && value == import::nil ? "null" : shortened(log.atoms.text(value));
 }
 
 /// As it is typed in a shell, if that takes no more than quotes.
@@ -27,10 +26,31 @@ std::string initialOption(const std::string& value) {
   return option + (std::ranges::all_of(value, isPlain) ? value : "'" + value + "'");
 }
 
-/// To follow a sentence about a read of the value.
-std::string initialValueHint(const import::Log& log, const std::string& value) {
+/// Whether nothing that has ended before the read begins shows its key with another value.
+bool maySeeInitialState(const import::Log& log, StepId read) {
+  const History& history = log.history;
+  const Step& own = history.steps[read];
+  IdVector<TxnId, uint8_t> showsOther(history.txnCount());
+  for (StepId id : history.steps.ids()) {
+    const Step& step = history.steps[id];
+    if (step.txn == own.txn || !history.recording->timed) break;
+    if (step.item == own.item && log.values[id] != log.values[read]) showsOther[step.txn] = 1;
+    if (step.kind == StepKind::Commit && showsOther[step.txn] != 0) return false;
+  }
+  return true;
+}
+
+/// To follow a sentence about the read. Empty if the file shows that its key did not start with what it reads.
+std::string initialValueHint(const import::Log& log, StepId read) {
+  const auto seesInitial = [&](const Step& step) {
+    return step.isRead() && step.source == noStep && !log.epilogue.has(step);
+  };
+  const auto& steps = log.history.steps;
+  const auto isOfKey = [&](const Step& step) { return seesInitial(step) && step.item == steps[read].item; };
+  if (std::ranges::any_of(steps, isOfKey) || !maySeeInitialState(log, read)) return "";
+  const std::string value = spellingOf(log, log.values[read]);
   const std::string assumed = " Every key is taken to start as " + spellingOf(log, log.initialValue) + ".";
-  if (!takesInitialValue(log))
+  if (!takesInitialValue(log) || std::ranges::any_of(steps, seesInitial))
     return assumed + " If this one started with " + value + ", add a first write of that value.";
   return assumed + " If they start as " + value + ", give that as the initial value (" + initialOption(value) + ").";
 }
@@ -62,8 +82,12 @@ std::optional<std::string> doubtAbout(const import::Log& log, const check::Sched
            (history.recording->listPlace.empty() || history.recording->listPlace[write] == 0);
   };
   if (!std::ranges::all_of(sources, isTooLate)) return std::nullopt;
-  const std::string value = spellingOf(log, log.values[read]);
-  return "This read of " + value + " ends before any write of that value begins." + initialValueHint(log, value);
+  const std::string start = "This read of " + spellingOf(log, log.values[read]);
+  const std::string hint = initialValueHint(log, read);
+  // The steps of one that fails stand at the end, whenever it ran.
+  if (whole.aborts(history.txnOf(sources.front())))
+    return hint.empty() ? std::nullopt : std::optional(start + " is of a value that only a failed write has." + hint);
+  return start + " ends before any write of that value begins." + hint;
 }
 
 /// A level need only name the one that it follows from, if that is shown too. `serializable` always speaks for itself.
@@ -116,6 +140,8 @@ class CoreText {
   std::string flawReason() const;
   std::string rollbackReason() const;
   AnomalyInfo symptomInfo() const;
+  /// Whether the step is needed, besides the read, to see what is wrong with that.
+  bool showsFlaw(const Step& step) const;
   std::vector<result::QuotedTransaction> transactions() const;
 
   const import::Text& text_;
@@ -147,10 +173,8 @@ std::string CoreText::flawReason() const {
     case FlawKind::Unwritten:
       break;
   }
-  const ItemId key = log_.history.steps[core_.excerpt.origin[core_.read]].item;
-  const bool seesInitial = std::ranges::any_of(
-      log_.history.steps, [&](const Step& step) { return step.isRead() && step.item == key && step.source == noStep; });
-  const std::string hint = seesInitial ? "" : initialValueHint(log_, value);
+  const bool hasLists = !log_.history.recording->listPlace.empty();
+  const std::string hint = hasLists ? "" : initialValueHint(log_, core_.excerpt.origin[core_.read]);
   return say("{0} reads {2} from {1}, but no transaction writes that value there.") + hint;
 }
 
@@ -214,6 +238,12 @@ std::vector<result::Anomaly> CoreText::anomalies() const {
   return list;
 }
 
+bool CoreText::showsFlaw(const Step& step) const {
+  if (flaw_->kind != FlawKind::MissesAppend) return step.position == flaw_->other;
+  const Step& read = log_.history.steps[core_.excerpt.origin[core_.read]];
+  return step.isWrite() && step.txn == read.txn && step.item == read.item && step.position < read.position;
+}
+
 std::vector<result::QuotedTransaction> CoreText::transactions() const {
   if (!core_.reconstructed) return {};
   const TxnId standIn = log_.history.recording->standIn;
@@ -221,9 +251,9 @@ std::vector<result::QuotedTransaction> CoreText::transactions() const {
   for (StepId id : core_.excerpt.origin) {
     if (log_.history.steps[id].txn != standIn && !log_.epilogue.has(log_.history.steps[id])) shown.push_back(id);
   }
-  for (StepId id : log_.history.steps.ids()) {
+  for (StepId id : flaw_ != nullptr ? log_.history.steps.ids() : IdRange<StepId>{}) {
     const Step& step = log_.history.steps[id];
-    if (flaw_ != nullptr && step.position == flaw_->other && step.txn != standIn) shown.push_back(id);
+    if (step.txn != standIn && showsFlaw(step)) shown.push_back(id);
   }
   std::ranges::copy(core_.readsOfListOrders, std::back_inserter(shown));
   sortBy(shown, [&](StepId id) { return log_.history.steps[id].isEnd() ? none : log_.history.steps[id].position; });

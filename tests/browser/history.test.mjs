@@ -70,9 +70,16 @@ await siteTests({
     await named('T6, on line 6, cannot be linearized: 0 :ok :read 0');
     await audit(page, 'an initial value');
     await pick(page, 'other.txt', ops[0] + ops[1]);
+    await named('T2, on line 2');
+    assert.equal(await field.inputValue(), '');
+    await field.fill('0');
+    await field.press('Enter');
     await shows(page, 'strict-serializable', 'holds');
     assert.match(await page.locator('.history [data-property=strict-serializable]').innerText(), /\(linearizable\)/);
     await pick(page, 'lists.edn', twoViolations);
+    await shows(page, 'causal', 'holds');
+    await field.fill('0');
+    await field.press('Enter');
     await page.locator('.history .error', { hasText: /^An initial value is for registers/ }).waitFor();
     await field.fill('');
     await field.press('Enter');

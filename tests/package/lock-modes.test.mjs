@@ -141,7 +141,7 @@ test('knowing which requests cannot wait changes no count', () => {
     const commands = randomCommands(random, [...modes, ...'rrrwww'], round % 3 ? 'Raabb' : 'ab', 2);
     const text = (round % 3 ? tree : '') + textOf(commands.filter(({ txn }) => txn < 'T4'));
     const protocol = `2pl ${round % 2 ? 'strict' : ''} ${policies[random(3)]} ${random(4) ? '' : 'retry'}`;
-    const counts = (merge) => lab.explore(text, { protocol, merge }).outcomes?.map(({ count }) => count);
+    const counts = (merge) => lab.explore(text, { protocol, merge }).outcomes.map(({ count }) => count);
     assert.deepEqual(counts(true), counts(false), `${protocol}: ${text}`);
   }
 });

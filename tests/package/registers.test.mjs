@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { coresOf } from 'serialab';
 import { loadLab } from '../support/calls.mjs';
 import { seeded } from '../support/random.mjs';
-import { hasOrder, registerOps, registerText } from '../support/registers.mjs';
+import { hasOrder, registerOps, registerRun, registerText } from '../support/registers.mjs';
 
 const lab = await loadLab();
 const rounds = Number(process.env.ROUNDS ?? 300);
@@ -89,6 +89,7 @@ test('an initial value is spelled as in the file, and is refused where it cannot
     assert.match(errorOf(inTurn(':read 0'), 'jepsen-log', initial), /is not one value/, initial);
   assert.match(errorOf('{"type": "ok", "f": "read", "value": "a"}', 'jepsen-json', 'a'), /with its quotes/);
   assert.match(errorOf(inTurn(':txn [[:append :x 1]]'), 'jepsen-log', 0), /has lists/);
+  assert.match(errorOf(inTurn(':txn [[:r :l []] [:r :x 0]]'), 'jepsen-log', 0), /has lists/);
   assert.match(errorOf('w(1,1,1,1)', 'plume', 1), /every key starts at 0/);
   assert.equal(errorOf('w(1,1,1,1)', 'plume', 0), '');
   assert.match(errorOf('r1(x)', undefined, 0), /for a recorded history/);
@@ -116,12 +117,8 @@ test('the operation that is named is the first to complete that fits no order', 
     assert.equal(unlinearizable?.steps[0].line, line, text);
     assert.ok(strict(result).verified, text);
     assert.doesNotMatch(result.headline.reason, /not even/, text);
-    const core = coresOf(result.recorded).find(({ level }) => level === 'strict-serializable');
-    if (core)
-      assert.ok(
-        core.transactions.some(({ name }) => name === unlinearizable.name),
-        text,
-      );
+    const blamed = coresOf(result.recorded).flatMap(({ transactions }) => transactions.map(({ name }) => name));
+    if (fault) assert.ok(blamed.includes(unlinearizable.name), text);
     if (fault) named++;
   }
   assert.ok(named > rounds / 5, `${named}`);
@@ -133,4 +130,53 @@ test('a headline gives the reason, where its level fails because a weaker one do
   const only = ['serializable', 'strong-session-snapshot-isolation', 'strict-serializable'];
   const text = inTurn(':txn [[:w :x 1]]', ':txn [[:r :x nil]]');
   assert.match(lab.check(text, { format: 'jepsen-log', only }).headline.reason, /T4 follows T2 in a session/);
+});
+
+test('the headline explains the operation that is named, though a later one breaks more', () => {
+  const other = '1 :invoke :read nil\n1 :ok :read 1\n';
+  const text = inTurn(':write 1', ':write 2') + other + inTurn(':read nil');
+  const { headline, recorded, properties } = lab.check(text, { format: 'jepsen-log' });
+  assert.equal(recorded.unlinearizable.name, 'T6');
+  assert.match(headline.reason, /T6 reads/);
+  assert.deepEqual(
+    coresOf(recorded).map(({ level, transactions }) => [level, transactions.at(-1).name]),
+    [
+      ['strict-serializable', 'T6'],
+      ['strong-session-snapshot-isolation', 'T8'],
+    ],
+  );
+  assert.ok(Object.values(properties).every(({ verified }) => verified));
+});
+
+test('a long run with many timeouts keeps a small verified core, which has any operation that is named', () => {
+  for (let seed = 0; seed < 6; seed++) {
+    const text = registerRun(seeded(seed), { count: 2500, clients: 5, values: 5, lag: 5, timeouts: 10 });
+    const { properties, recorded } = lab.check(text, { format: 'jepsen-edn', only: ['strict-serializable'] });
+    assert.deepEqual([strict({ properties }).verdict, strict({ properties }).verified], ['violated', true]);
+    const names = recorded.core.transactions.map(({ name }) => name);
+    assert.ok(names.includes(recorded.unlinearizable?.name ?? names[0]), `${seed}`);
+  }
+});
+
+test('an initial value is suggested only where the file allows it', () => {
+  const adviceOn = (text) => {
+    const { headline, diagnostics } = lab.check(text, { format: 'jepsen-log' });
+    const said = [headline.reason, ...diagnostics.map(({ message }) => message)].join(' ');
+    return [...new Set(said.match(/--initial \w+|add a first write/g))];
+  };
+  assert.deepEqual(adviceOn(inTurn(':read 5', ':write 1')), ['--initial 5']);
+  assert.deepEqual(adviceOn(inTurn(':write 1', ':read 5')), []);
+  assert.deepEqual(adviceOn(inTurn(':read nil', ':read 5')), []);
+  assert.deepEqual(adviceOn(inTurn(':read 0', ':read 4', ':write 4', ':write 0')), ['--initial 0']);
+  assert.deepEqual(adviceOn(inTurn(':read [1 nil]', ':read [2 5]')), ['add a first write']);
+  assert.deepEqual(adviceOn(`${inTurn(':write 2')}1 :invoke :write 1\n${inTurn(':read 1')}1 :fail :write 1\n`), []);
+});
+
+test('a read that misses its own appends is shown with them', () => {
+  const text = '{:type :ok :process 0 :value [[:append 9 4] [:append 8 1] [:append 9 5] [:r 9 [5]] [:append 9 6]]}';
+  const [{ steps }] = lab.check(text, { format: 'jepsen-edn' }).recorded.core.transactions;
+  assert.deepEqual(
+    steps.map(({ text }) => text),
+    ['[:append 9 4]', '[:append 9 5]', '[:r 9 [5]]'],
+  );
 });

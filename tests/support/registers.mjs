@@ -67,10 +67,10 @@ export function registerText(ops, format, isKeyed) {
 }
 
 /**
- * A long run on one register, as EDN. Writes and compare-and-sets take effect while they run, and one in 300 times out.
+ * A long run on one register, as EDN. Writes and compare-and-sets take effect while they run, and one in `timeouts` times out.
  * A read is up to `lag` versions old, but no older than what its client has seen, unless that `forgets`.
  */
-export function registerRun(random, { count, clients, values, lag = 0, forgets = false }) {
+export function registerRun(random, { count, clients, values, lag = 0, forgets = false, timeouts = 300 }) {
   const versions = [null];
   const sessions = Array.from({ length: clients }, (_, process) => ({ process, seen: 0 }));
   const ops = [];
@@ -82,7 +82,7 @@ export function registerRun(random, { count, clients, values, lag = 0, forgets =
       op.value = versions[session.seen];
     } else if (op.type === 'ok') {
       session.seen = versions.push(op.value) - 1;
-      if (random(300) === 0) op.type = 'info';
+      if (random(timeouts) === 0) op.type = 'info';
     }
   }
   for (let now = 0, running = 0; ops.length < count || running > 0; now++) {

@@ -25,7 +25,10 @@ function saveCore(
   given: Options,
   required: PropertyId[] = [],
 ): Saved | undefined {
-  const core = cores.find(({ violates }) => violates.some((id) => required.includes(id))) ?? cores[0];
+  const core =
+    cores.find(({ level }) => required.includes(level)) ??
+    cores.find(({ violates }) => violates.some((id) => required.includes(id))) ??
+    cores[0];
   const text = core?.file?.text ?? core?.schedule;
   if (!core || text === undefined) {
     printError(oneLine(`serialab: There is no core of a violation to save, so ${path} is not written.`));

@@ -43,6 +43,8 @@ export function adviceOn(name: string): string | undefined {
   if (plain) return `For Elle’s ${name}, ask for ${levelsOfElle.get(plain) ?? plain} and add --sessions.`;
   if (name === 'conflict-serializable') return 'For conflict-serializable, ask for csr, or in a history serializable.';
   if (name === 'view-serializable') return 'For view-serializable, ask for vsr, or in a history serializable.';
+  if (['read-your-writes', 'monotonic-reads', 'monotonic-writes', 'writes-follow-reads', 'pram'].includes(name))
+    return `Serialab does not check Elle’s model ${name}. It is implied by causal with --sessions.`;
   const stronger = strongerLevels.get(name);
   return stronger && `Serialab does not check Elle’s model ${name}. It is implied by ${stronger}.`;
 }

@@ -39,10 +39,10 @@ export function start(change: Partial<Job> = {}) {
   });
 }
 
-/** A new file's format and budget are its own. */
+/** A new file's format and budget are its own. So is its initial value, unless one has been typed for it. */
 export function open(file: File) {
   const { sessions, initial } = job.value.settings;
-  start({ file, settings: { sessions, initial } });
+  start({ file, settings: { sessions, initial: initial === checkedInitial ? undefined : initial } });
 }
 
 /** Starts nothing, since the value may be half typed. A file that is dropped meanwhile takes it as it stands. */
