@@ -40,10 +40,11 @@ std::string tellingEntries(const import::Text& file, const import::Log& log, uin
 /// Where a read of a list last has this element. npos if it does not.
 size_t placeOfElement(std::string_view read, const std::string& element) {
   const auto isBorder = [&](size_t at) { return std::string_view(" ,[]()").find(read[at]) != std::string_view::npos; };
+  const auto isWhole = [&](size_t at) {
+    return isBorder(at - 1) && at + element.size() < read.size() && isBorder(at + element.size());
+  };
   size_t at = read.rfind(element);
-  while (at != std::string_view::npos && at > 0 &&
-         !(isBorder(at - 1) && at + element.size() < read.size() && isBorder(at + element.size())))
-    at = read.rfind(element, at - 1);
+  while (at != std::string_view::npos && at > 0 && !isWhole(at)) at = read.rfind(element, at - 1);
   return at == 0 ? std::string_view::npos : at;
 }
 
@@ -56,7 +57,7 @@ size_t placeOfFault(const import::Text& file, const import::Log& log, const Step
 }
 
 std::string briefStep(const import::Text& file, const import::Log& log, const Step& step) {
-  const std::string text = stepText(file, log, step.position);
+  std::string text = stepText(file, log, step.position);
   if (text.size() <= longestUncut) return text;
   if (log.workload != import::Workload::Transactions)
     return log.format == import::Format::JepsenLog ? shortened(text) : tellingEntries(file, log, step.position);
