@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/characters.hpp"
+
 namespace serialab::import {
 namespace {
 
@@ -18,7 +20,7 @@ uint32_t countBytes(std::string_view bytes, auto matches) {
 }
 
 uint32_t charactersIn(std::string_view bytes) {
-  return countBytes(bytes, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
+  return countBytes(bytes, [](unsigned char byte) { return startsCharacter(byte); });
 }
 
 }  // namespace

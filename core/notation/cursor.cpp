@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/characters.hpp"
 #include "model/diagnostic.hpp"
 #include "notation/limits.hpp"
 
@@ -177,7 +178,7 @@ void Cursor::expected(std::string_view what, std::span<const std::string_view> k
   const auto continues = [&](uint32_t at) {
     return isNamePart(text_[at]) || (dashed && text_[at] == '-' && isLetter(text_[at + 1]));
   };
-  while (isWord && end < end_ && continues(end) && (end - at_ < longestShown || (text_[end] & 0xC0) == 0x80)) ++end;
+  while (isWord && end < end_ && continues(end) && (end - at_ < longestShown || !startsCharacter(text_[end]))) ++end;
   Span span = source_->locate({at_, end});
   std::string_view shown = source_->originalOf(span);
   if (isCommand) shown = upTo(shown, "{");

@@ -10,6 +10,8 @@
 // lines.cpp decides what each line is.
 #include "notation/grammar.hpp"
 
+#include "model/characters.hpp"
+
 namespace serialab::notation {
 
 /// Measures places on one line of the original text, from left to right: as a fixed-width font shows them, or with a
@@ -27,7 +29,7 @@ class Ruler {
 
  private:
   static constexpr uint32_t tabStop = 8;
-  uint32_t widthOf(char c) const { return c == '\t' ? tabStop - column_ % tabStop : (c & 0xC0) != 0x80; }
+  uint32_t widthOf(char c) const { return c == '\t' ? tabStop - column_ % tabStop : startsCharacter(c); }
 
   std::string_view text_;
   size_t at_;

@@ -1,5 +1,6 @@
 #include "sql/layout/tables.hpp"
 
+#include "model/characters.hpp"
 #include "sql/layout/client.hpp"
 #include "sql/layout/keywords.hpp"
 #include "sql/layout/stream.hpp"
@@ -51,7 +52,7 @@ TableRow splitAligned(View line, const TableRow& head) {
   bool quoted = false;
   for (size_t at = 0; at < line.size();) {
     size_t size = 1;
-    while (at + size < line.size() && (line[at + size] & 0xC0) == 0x80) ++size;
+    while (at + size < line.size() && !startsCharacter(line[at + size])) ++size;
     if (!quoted && skipBlanks(line.substr(at, size)).empty()) {
       gap += line[at] == '\t' ? 2 : 1;
     } else {

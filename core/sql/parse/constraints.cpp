@@ -1,6 +1,8 @@
 // Keys, indexes and checks, with the names and the order that each server gives them.
 #include "sql/parse/definitions.hpp"
 
+#include "model/characters.hpp"
+
 namespace serialab::sql::parse {
 namespace {
 
@@ -156,7 +158,7 @@ std::string postgresName(const Parser& p, TableId id, std::span<const uint32_t> 
     std::string middle = allColumns;
     while (first.size() + middle.size() + last.size() > longest) {
       std::string& longer = first.size() + 1 > middle.size() ? first : middle;
-      while (longer.size() > 1 && (longer.back() & 0xC0) == 0x80) longer.pop_back();
+      while (longer.size() > 1 && !startsCharacter(longer.back())) longer.pop_back();
       longer.pop_back();
     }
     if (!isTaken(p, id, first + middle + last, true)) return first + middle + last;

@@ -1,6 +1,7 @@
 // Converts a value to another type: for a cast, for a column, or because an operator needs it.
 #include <fmt/format.h>
 
+#include "model/characters.hpp"
 #include "sql/values/operations.hpp"
 
 namespace serialab::sql::values {
@@ -249,7 +250,7 @@ struct MySqlConversion : Conversion {
     if (keepsLimits() && to.length) {
       size_t kept = firstCharacters(bytes, *to.length).size();
       if (to.variety == Variety::Large && kept > *to.length) {
-        for (kept = *to.length; (bytes[kept] & 0xC0) == 0x80;) --kept;
+        for (kept = *to.length; !startsCharacter(bytes[kept]);) --kept;
       }
       if (form == Form::Cast && bytes.size() > kept) {
         warn(environment, "22007", 1292, fmt::format("Truncated incorrect CHAR({}) value: '{}'", *to.length, bytes));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/characters.hpp"
 #include "sql/values/decimal.hpp"
 
 namespace serialab::sql::values {
@@ -32,8 +33,6 @@ char baseLetterOf(char32_t code) {
   if (code - 0xC0 < baseLetters.size()) return baseLetters[code - 0xC0];
   return code - 0x1E00 < moreBaseLetters.size() ? moreBaseLetters[code - 0x1E00] : '.';
 }
-
-bool continuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
 
 std::string_view takeCharacter(std::string_view& text) {
   const std::string_view character = firstCharacters(text, 1);
@@ -139,12 +138,12 @@ std::string_view trimmed(std::string_view text) {
 
 std::string_view withoutPadding(std::string_view text) { return text.substr(0, text.find_last_not_of(' ') + 1); }
 
-size_t characterCount(std::string_view text) { return text.size() - std::ranges::count_if(text, continuesCharacter); }
+size_t characterCount(std::string_view text) { return std::ranges::count_if(text, startsCharacter); }
 
 std::string_view firstCharacters(std::string_view text, int64_t count) {
   size_t end = 0;
   for (; count > 0 && end < text.size(); --count) {
-    for (++end; end < text.size() && continuesCharacter(text[end]);) ++end;
+    for (++end; end < text.size() && !startsCharacter(text[end]);) ++end;
   }
   return text.substr(0, end);
 }
